@@ -1,0 +1,55 @@
+"""Bayesian networks without a window: read, query, learn and write. docs/python.md is the guide."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from bnengine.errors import BNError, ImpossibleEvidenceError, TooLargeError
+from bnengine.formats.registry import read_network, write_network
+from bnengine.model.evidence import RuledOut
+from bnengine.model.network import Network, Node, build_network
+from bnengine.progress import Progress
+
+if TYPE_CHECKING:
+    from bnengine.data.reading import read_table
+    from bnengine.data.writing import write_table
+    from bnengine.inference.engine import Inference
+    from bnengine.inference.sampling import sample
+    from bnengine.learning.parameters import fit
+    from bnengine.learning.structure import learn_structure
+
+__version__ = "0.1.0"
+__all__ = [
+    "BNError",
+    "ImpossibleEvidenceError",
+    "Inference",
+    "Network",
+    "Node",
+    "Progress",
+    "RuledOut",
+    "TooLargeError",
+    "build_network",
+    "fit",
+    "learn_structure",
+    "read_network",
+    "read_table",
+    "sample",
+    "write_network",
+    "write_table",
+]
+
+# These load numba or pyarrow, which the window must not wait for.
+_LOADED_ON_USE = {
+    "Inference": "inference.engine",
+    "fit": "learning.parameters",
+    "learn_structure": "learning.structure",
+    "read_table": "data.reading",
+    "sample": "inference.sampling",
+    "write_table": "data.writing",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LOADED_ON_USE:
+        raise AttributeError(f"module 'bnengine' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"bnengine.{_LOADED_ON_USE[name]}"), name)
+    return globals()[name]

@@ -1,0 +1,1 @@
+"""Pure functions from one network to the next. Tables survive every edit."""

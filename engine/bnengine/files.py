@@ -1,0 +1,92 @@
+"""Reading bytes and text within a limit, and writing files all at once or not at all."""
+
+import gzip
+import os
+import secrets
+import shutil
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import chardet
+
+from bnengine.errors import BNError, FileFormatError, TooLargeError, quoted
+from bnengine.limits import memory_text
+
+PathLike = str | os.PathLike[str]
+
+_READ_BYTES = 2**24
+
+
+def extension(path: PathLike) -> str:
+    """The lower-case extension that names the format, ignoring a final `.gz`."""
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+
+
+def stem(path: PathLike) -> str:
+    return Path(Path(path).stem).stem if is_gzipped(path) else Path(path).stem
+
+
+def is_gzipped(path: PathLike) -> bool:
+    return Path(path).suffix.lower() == ".gz"
+
+
+def unreadable(path: PathLike, error: OSError) -> BNError:
+    return BNError(f"Cannot read {quoted(Path(path).name)}: {_reason(error)}.")
+
+
+def _reason(error: OSError) -> str:
+    return (os.strerror(error.errno) if error.errno else str(error)).lower()
+
+
+def read_text(path: PathLike, limit: int) -> str:
+    """The file's text with `\\n` line ends, whatever its encoding, unpacked if it is a `.gz`."""
+    name = quoted(Path(path).name)
+    data = bytearray()
+    try:
+        too_large = Path(path).stat().st_size > limit
+        with gzip.open(path) if is_gzipped(path) else Path(path).open("rb") as file:
+            while not too_large and (piece := file.read(_READ_BYTES)):
+                data += piece
+                too_large = len(data) > limit
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise FileFormatError(f"{name} is not a complete gzip file.") from error
+    except OSError as error:
+        raise unreadable(path, error) from error
+    if too_large:
+        raise TooLargeError(f"{name} is larger than the limit of {memory_text(limit)}.")
+    if not data:
+        raise FileFormatError(f"{name} is empty.")
+    encoding = chardet.detect(data, max_bytes=len(data))["encoding"]
+    try:
+        text = data.decode(encoding or "")
+    except (UnicodeDecodeError, LookupError) as error:
+        raise FileFormatError(f"{name} is not a text file.") from error
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Yield a temporary path that replaces `path` once it is whole and on disk."""
+    target = Path(os.path.realpath(path))
+    temporary = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
+    try:
+        temporary.touch(exist_ok=False)
+        if target.is_file():
+            shutil.copymode(target, temporary)
+        yield temporary
+        with temporary.open("rb+") as file:
+            os.fsync(file.fileno())
+        temporary.replace(target)
+    except OSError as error:
+        raise BNError(f"Cannot write {quoted(Path(path).name)}: {_reason(error)}.") from error
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def write_text(path: PathLike, text: str) -> None:
+    data = text.encode("utf-8")
+    with replacing(path) as temporary:
+        temporary.write_bytes(gzip.compress(data) if is_gzipped(path) else data)

@@ -1,0 +1,60 @@
+"""Sizes past which work is refused before anything is allocated. docs/limits.md lists them."""
+
+import math
+from collections.abc import Sequence
+
+from bnengine.errors import TooLargeError, quoted
+
+MAX_NODES = 20_000
+MAX_STATES = 30_000  # coded data holds a state in 16 bits
+MAX_PARENTS = 40
+MAX_TABLE_CELLS = 10_000_000
+MAX_NETWORK_CELLS = 100_000_000
+MAX_NETWORK_FILE_BYTES = 256 * 2**20
+MAX_DATA_FILE_BYTES = 2**30
+MAX_DATA_COLUMNS = 5_000
+MAX_DATA_CELLS = 1_000_000_000
+MAX_EXACT_ENTRIES = 400_000_000  # in all cliques of one junction tree
+
+
+def memory_text(byte_count: int) -> str:
+    if byte_count >= 10**21:
+        return f"10^{int(math.log10(byte_count))} bytes"
+    unit = min(int(math.log10(max(byte_count, 1))) // 3, 6)
+    return f"{byte_count / 1000**unit:.3g} {('bytes', 'kB', 'MB', 'GB', 'TB', 'PB', 'EB')[unit]}"
+
+
+def check_table_size(name: str, shape: Sequence[int]) -> None:
+    """Refuse the table of node `name`, whose last axis holds its own states, if it is past a limit."""
+    if shape[-1] > MAX_STATES:
+        raise TooLargeError(f"{quoted(name)} would have {shape[-1]:,} states; the limit is {MAX_STATES:,}.")
+    if len(shape) - 1 > MAX_PARENTS:
+        raise TooLargeError(
+            f"{quoted(name)} would have {len(shape) - 1} parents; the limit is {MAX_PARENTS}."
+        )
+    cells = math.prod(shape)
+    if cells > MAX_TABLE_CELLS:
+        raise TooLargeError(
+            f"The table of {quoted(name)} would have {cells:,} cells ({memory_text(8 * cells)}); "
+            f"the limit is {MAX_TABLE_CELLS:,}. Use fewer parents or fewer states."
+        )
+
+
+def check_network_size(nodes: int, cells: int) -> None:
+    if nodes > MAX_NODES:
+        raise TooLargeError(f"The network would have {nodes:,} nodes; the limit is {MAX_NODES:,}.")
+    if cells > MAX_NETWORK_CELLS:
+        raise TooLargeError(
+            f"The network's tables would have {cells:,} cells ({memory_text(8 * cells)}); "
+            f"the limit is {MAX_NETWORK_CELLS:,}."
+        )
+
+
+def check_data_size(rows: int, columns: int) -> None:
+    if columns > MAX_DATA_COLUMNS:
+        raise TooLargeError(f"The data has {columns:,} columns; the limit is {MAX_DATA_COLUMNS:,}.")
+    if rows * max(columns, 1) > MAX_DATA_CELLS:
+        raise TooLargeError(
+            f"{rows:,} rows of {columns:,} columns would take {memory_text(2 * rows * columns)}; "
+            f"the limit is {MAX_DATA_CELLS:,} cells."
+        )

@@ -1,0 +1,1 @@
+"""Immutable values: tables, nodes, networks, evidence and diagrams."""

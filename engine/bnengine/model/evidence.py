@@ -1,0 +1,110 @@
+"""Findings: what is known about a node in the case at hand."""
+
+import math
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from bnengine.arrays import Floats
+from bnengine.errors import BNError, listing, quoted
+from bnengine.model.network import Network, Node
+
+
+class FindingKind(StrEnum):
+    OBSERVED = "observed"
+    RULED_OUT = "ruled out"
+    LIKELIHOOD = "likelihood"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A weight for each state, by which the joint distribution is multiplied."""
+
+    kind: FindingKind
+    weights: tuple[float, ...]
+
+    @classmethod
+    def observed(cls, node: Node, state: int) -> "Finding":
+        return cls(FindingKind.OBSERVED, tuple(float(k == state) for k in range(len(node.states))))
+
+    @classmethod
+    def ruled_out(cls, node: Node, states: Collection[int]) -> "Finding":
+        weights = tuple(float(k not in states) for k in range(len(node.states)))
+        if not any(weights):
+            raise BNError(f"At least one state of {quoted(node.label)} must stay possible.")
+        return cls(FindingKind.RULED_OUT, weights)
+
+    @classmethod
+    def likelihood(cls, node: Node, weights: Iterable[float | str]) -> "Finding":
+        try:
+            numbers = tuple(map(float, weights))
+        except (TypeError, ValueError):
+            raise BNError(
+                f"Evidence on {quoted(node.label)} is a state's name, as text, or one number per state."
+            ) from None
+        if len(numbers) != len(node.states):
+            raise BNError(
+                f"A likelihood on {quoted(node.label)} needs {len(node.states)} numbers, one per state."
+            )
+        if not all(math.isfinite(number) and number >= 0 for number in numbers) or not any(numbers):
+            raise BNError(
+                f"A likelihood on {quoted(node.label)} needs numbers of zero or more, with at least one above zero."
+            )
+        return cls(FindingKind.LIKELIHOOD, numbers)
+
+    @property
+    def state(self) -> int | None:
+        """The observed state, if this is an observation."""
+        return self.weights.index(1.0) if self.kind is FindingKind.OBSERVED else None
+
+    @property
+    def excluded(self) -> frozenset[int]:
+        """The states that were ruled out by name."""
+        named = self.kind is FindingKind.RULED_OUT
+        return frozenset(k for k, weight in enumerate(self.weights) if named and not weight)
+
+    def text(self, node: Node) -> str:
+        if self.state is not None:
+            return node.states[self.state]
+        if self.kind is FindingKind.RULED_OUT:
+            return listing(f"not {node.states[k]}" for k in sorted(self.excluded))
+        return "likelihood " + " : ".join(f"{weight:.4g}" for weight in self.weights)
+
+    def rearranged(self, origins: Sequence[int | None]) -> "Finding | None":
+        """The same finding after the states changed, or None if nothing of it is left.
+
+        `origins` gives each new state's old index, or None for a state that is new.
+        """
+        fresh = 0.0 if self.kind is FindingKind.OBSERVED else max(self.weights)
+        weights = tuple(fresh if origin is None else self.weights[origin] for origin in origins)
+        says_nothing = self.kind is FindingKind.RULED_OUT and all(weights)
+        return Finding(self.kind, weights) if any(weights) and not says_nothing else None
+
+
+class RuledOut:
+    """Evidence that a node is in none of these states: `{"age": RuledOut("young")}`."""
+
+    def __init__(self, *states: str) -> None:
+        self.states = states
+
+
+EvidenceValue = str | Sequence[float] | Floats | RuledOut | Finding
+Evidence = Mapping[str, EvidenceValue]
+"""Findings by node name, as programs give them."""
+Findings = Mapping[int, Finding]
+"""Findings by node id, so that they outlive renames."""
+
+
+def as_finding(node: Node, value: EvidenceValue) -> Finding:
+    if isinstance(value, str):
+        return Finding.observed(node, node.state_index(value))
+    if isinstance(value, RuledOut):
+        return Finding.ruled_out(node, {node.state_index(state) for state in value.states})
+    if isinstance(value, Finding):
+        Finding.likelihood(node, value.weights)  # checks that it fits this node
+        return value
+    return Finding.likelihood(node, value)
+
+
+def by_name(network: Network, findings: Findings) -> dict[str, Finding]:
+    return {network.by_id[node].name: finding for node, finding in findings.items()}

@@ -1,0 +1,216 @@
+"""Nodes and networks. Every `Network` that exists is acyclic and has tables of the right shape."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from graphlib import CycleError as GraphCycleError
+from graphlib import TopologicalSorter
+from itertools import accumulate, pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bnengine.errors import BNError, CycleError, counted, listing, quoted, suggestion
+from bnengine.limits import check_network_size, check_table_size
+from bnengine.model.table import ProbabilityTable
+
+
+@dataclass(frozen=True)
+class Node:
+    """A discrete variable. Its `id` outlives renames; its `name` is what files and programs call it."""
+
+    id: int
+    name: str
+    states: tuple[str, ...]
+    parents: tuple[int, ...]
+    table: ProbabilityTable
+    title: str = ""
+    description: str = ""
+    source: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.name.strip():
+            raise BNError("A node needs a name.")
+        if not self.states or not all(state.strip() for state in self.states):
+            raise BNError(f"{quoted(self.name)} needs at least one state, and each state needs a name.")
+        if (twice := repeated(self.states)) is not None:
+            raise BNError(f"{quoted(self.name)} cannot have two states called {quoted(twice)}.")
+        if repeated(self.parents) is not None:
+            raise BNError(f"{quoted(self.name)} cannot have the same parent twice.")
+        if not self.table.in_range:
+            raise BNError(f"The probabilities of {quoted(self.name)} must lie between 0 and 1.")
+
+    @property
+    def label(self) -> str:
+        return self.title or self.name
+
+    def state_index(self, state: str) -> int:
+        try:
+            return self.states.index(state)
+        except ValueError:
+            raise BNError(
+                f"{quoted(self.name)} has no state {quoted(str(state))}. "
+                f"Its states are {listing(map(quoted, self.states), 12)}."
+            ) from None
+
+
+@dataclass(frozen=True, repr=False)
+class Network:
+    """An immutable Bayesian network. Iterating gives its nodes, and `network["name"]` one of them."""
+
+    nodes: tuple[Node, ...] = ()
+    name: str = ""
+    description: str = ""
+
+    def __post_init__(self) -> None:
+        check_network_size(len(self.nodes), sum(node.table.values.size for node in self.nodes))
+        if (twice := repeated([node.name for node in self.nodes])) is not None:
+            raise BNError(f"There is already a node called {quoted(twice)}.")
+        sizes = {node.id: len(node.states) for node in self.nodes}
+        if len(sizes) < len(self.nodes):
+            raise BNError("Two nodes have the same id.")
+        for node in self.nodes:
+            if node.table.values.shape != tuple(map(sizes.get, (*node.parents, node.id))):
+                raise BNError(f"The table of {quoted(node.name)} does not match its parents and states.")
+        self.order  # noqa: B018 - refuses a cycle
+
+    def __repr__(self) -> str:
+        return f"<Network {self.name!r}: {self.size_text}>"
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def __iter__(self) -> Iterator[Node]:
+        return iter(self.nodes)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.by_name
+
+    def __getitem__(self, name: str) -> Node:
+        try:
+            return self.by_name[name]
+        except KeyError:
+            hint = suggestion(str(name), self.by_name)
+            raise BNError(f"The network has no node {quoted(str(name))}.{hint}") from None
+
+    @cached_property
+    def by_id(self) -> Mapping[int, Node]:
+        return {node.id: node for node in self.nodes}
+
+    @cached_property
+    def by_name(self) -> Mapping[str, Node]:
+        return {node.name: node for node in self.nodes}
+
+    @cached_property
+    def position(self) -> Mapping[int, int]:
+        """Each node id's place in `nodes`."""
+        return {node.id: place for place, node in enumerate(self.nodes)}
+
+    @cached_property
+    def spans(self) -> Mapping[str, slice]:
+        """Where each node's states lie when those of all nodes are put end to end."""
+        bounds = pairwise(accumulate((len(node.states) for node in self.nodes), initial=0))
+        return {node.name: slice(*span) for node, span in zip(self.nodes, bounds, strict=True)}
+
+    @cached_property
+    def children(self) -> Mapping[int, Sequence[int]]:
+        found: dict[int, list[int]] = {node.id: [] for node in self.nodes}
+        for parent, child in self.arc_ids:
+            found[parent].append(child)
+        return found
+
+    @cached_property
+    def order(self) -> tuple[int, ...]:
+        """Node ids, parents before children."""
+        try:
+            return tuple(TopologicalSorter({node.id: node.parents for node in self.nodes}).static_order())
+        except GraphCycleError as error:
+            cycle = error.args[1]
+            names = " → ".join(self.by_id[node].label for node in cycle[:12])
+            raise CycleError(f"The arcs would form a cycle: {names}.", cycle) from None
+
+    @cached_property
+    def arc_ids(self) -> tuple[tuple[int, int], ...]:
+        return tuple((parent, node.id) for node in self.nodes for parent in node.parents)
+
+    @property
+    def arcs(self) -> list[tuple[str, str]]:
+        """(parent, child) names."""
+        return [(self.by_id[parent].name, self.by_id[child].name) for parent, child in self.arc_ids]
+
+    @property
+    def size_text(self) -> str:
+        return f"{counted(len(self.nodes), 'node')} and {counted(len(self.arc_ids), 'arc')}"
+
+    @property
+    def next_id(self) -> int:
+        return max(self.by_id, default=-1) + 1
+
+    def parents_of(self, node: Node) -> list[Node]:
+        return [self.by_id[parent] for parent in node.parents]
+
+    def ancestors(self, ids: Iterable[int]) -> set[int]:
+        """The given nodes and all that lead to them."""
+        found = set(ids)
+        waiting = list(found)
+        while waiting:
+            fresh = [parent for parent in self.by_id[waiting.pop()].parents if parent not in found]
+            found.update(fresh)
+            waiting += fresh
+        return found
+
+    def row_states(self, node: Node, row: int) -> list[tuple[Node, str]]:
+        """The parent states that a row of the node's table stands for."""
+        states = np.unravel_index(row, node.table.values.shape[:-1])
+        return [(parent, parent.states[k]) for parent, k in zip(self.parents_of(node), states, strict=True)]
+
+    def with_nodes(self, changed: Iterable[Node]) -> "Network":
+        """Replace the nodes that have these ids, and append the others."""
+        return replace(self, nodes=tuple({**self.by_id, **{node.id: node for node in changed}}.values()))
+
+
+def repeated(items: Sequence[Any]) -> Any:
+    """The first item that occurs twice, or None."""
+    if len(set(items)) == len(items):
+        return None
+    return next(item for item, count in Counter(items).items() if count > 1)
+
+
+def unused_name(wanted: str, taken: Iterable[str], separator: str = " ") -> str:
+    used = taken if isinstance(taken, set | dict) else set(taken)
+    name, number = wanted, 1
+    while name in used:
+        number += 1
+        name = f"{wanted}{separator}{number}"
+    return name
+
+
+def build_network(
+    nodes: Mapping[str, tuple[Sequence[str], Sequence[str], ArrayLike | None]], name: str = ""
+) -> Network:
+    """Make a network from `{name: (states, parent names, probabilities)}`.
+
+    The probabilities are nested or flat, with the node's state changing fastest; None leaves them blank.
+    """
+    ids = {node_name: number for number, node_name in enumerate(nodes)}
+    built = []
+    for node_name, (states, parents, values) in nodes.items():
+        for parent in parents:
+            if parent not in nodes:
+                raise BNError(f"{quoted(node_name)} has the unknown parent {quoted(parent)}.")
+        shape = (*(len(nodes[parent][0]) for parent in parents), len(states))
+        check_table_size(node_name, shape)
+        try:
+            table = (
+                ProbabilityTable.blank(shape)
+                if values is None
+                else ProbabilityTable.of(np.reshape(values, shape))
+            )
+        except ValueError:
+            raise BNError(f"The table of {quoted(node_name)} needs numbers in the shape {shape}.") from None
+        built.append(
+            Node(ids[node_name], node_name, tuple(states), tuple(map(ids.__getitem__, parents)), table)
+        )
+    return Network(tuple(built), name)
