@@ -1,0 +1,1 @@
+"""BN Studio, the application: its documents, controller, window and commands."""

@@ -1,0 +1,68 @@
+"""Everything that a project holds, as one immutable value."""
+
+from dataclasses import dataclass, field
+
+from bnengine.data.table import DataTable
+from bnengine.learning.settings import LearningRecord
+from bnengine.model.diagram import Diagram
+from bnengine.model.evidence import Finding, Findings, by_name
+from bnengine.model.network import Network
+
+Arc = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Document:
+    """The undo state, a worker's input and what is saved."""
+
+    network: Network = field(default_factory=Network)
+    diagram: Diagram = field(default_factory=Diagram)
+    findings: Findings = field(default_factory=dict)
+    data: DataTable | None = None
+    learning: LearningRecord | None = None
+
+    @property
+    def evidence(self) -> dict[str, Finding]:
+        return by_name(self.network, self.findings)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Parts of a document, by id."""
+
+    nodes: frozenset[int] = frozenset()
+    arcs: frozenset[Arc] = frozenset()
+    notes: frozenset[int] = frozenset()
+
+    @classmethod
+    def of_node(cls, node: int) -> "Selection":
+        return cls(nodes=frozenset([node]))
+
+    @classmethod
+    def of_note(cls, note: int) -> "Selection":
+        return cls(notes=frozenset([note]))
+
+    @classmethod
+    def everything(cls, document: Document) -> "Selection":
+        return cls(nodes=frozenset(document.network.by_id), notes=frozenset(document.diagram.notes))
+
+    def __bool__(self) -> bool:
+        return bool(self.nodes or self.arcs or self.notes)
+
+    def __or__(self, other: "Selection") -> "Selection":
+        return Selection(self.nodes | other.nodes, self.arcs | other.arcs, self.notes | other.notes)
+
+    def __sub__(self, other: "Selection") -> "Selection":
+        return Selection(self.nodes - other.nodes, self.arcs - other.arcs, self.notes - other.notes)
+
+    @property
+    def single_node(self) -> int | None:
+        return next(iter(self.nodes)) if len(self.nodes) == 1 else None
+
+    def within(self, document: Document) -> "Selection":
+        """Without the parts that the document does not have."""
+        return Selection(
+            self.nodes.intersection(document.network.by_id),
+            self.arcs.intersection(document.network.arc_ids),
+            self.notes.intersection(document.diagram.notes),
+        )

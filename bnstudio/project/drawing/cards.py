@@ -1,0 +1,225 @@
+"""A node as a card with one belief bar per state, and a text note. Shapes start at the card's corner."""
+
+import math
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from bnengine.data.spelling import number_in
+from bnengine.model.diagram import Note, Placement
+from bnengine.model.evidence import Finding, FindingKind
+from bnengine.model.network import Node
+from bnstudio.project.drawing.colours import Colours, mix
+from bnstudio.project.drawing.shapes import Box, Label, Rect, Shape, Stroke, elided, text_width, wrapped
+from bnstudio.project.numbers import percent
+
+HEADER, ROW, RADIUS, PAD = 28, 19, 8, 10
+TITLE_SIZE, TEXT_SIZE = 13, 12
+_PERCENT_WIDTH, _SHORTEST_BAR, _BADGE = 50, 46, 18
+_MOST_ROWS, _ROWS_WHEN_MORE = 16, 10
+NOTE_WIDTH, _NOTE_LINE = 280, 17
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a card shows beyond its node: beliefs, those before the last finding, and its own finding."""
+
+    beliefs: tuple[float, ...] = ()
+    before: tuple[float, ...] = ()
+    finding: Finding | None = None
+    stale: bool = False
+
+
+@lru_cache(maxsize=32768)
+def _levels(states: tuple[str, ...]) -> tuple[float, ...]:
+    """The states as numbers, if they make a scale."""
+    numbers = [number_in(state) for state in states]
+    levels = tuple(float(number) for number in numbers if number is not None and abs(number) < 1e100)
+    return levels if len(levels) == len(states) > 2 else ()
+
+
+@lru_cache(maxsize=32768)
+def _measure(label: str, states: tuple[str, ...]) -> tuple[float, float, float]:
+    """The card's width, its open height, and the width of its column of state names."""
+    names = min(math.ceil(max(text_width(state[:40], TEXT_SIZE) for state in states)), 120)
+    title = min(text_width(label[:60], TITLE_SIZE, True) + _BADGE, 230)
+    width = 2 * PAD + max(title, names + 8 + _SHORTEST_BAR + _PERCENT_WIDTH, 130)
+    rows = len(states) if len(states) <= _MOST_ROWS else _ROWS_WHEN_MORE + 1
+    return 2 * math.ceil(width / 2), HEADER + ROW * (rows + bool(_levels(states))) + 10, names
+
+
+def card_size(node: Node, collapsed: bool) -> tuple[float, float]:
+    width, height, _ = _measure(node.label, node.states)
+    return width, HEADER if collapsed else height
+
+
+def card_rect(node: Node, placement: Placement) -> Rect:
+    return Rect(placement.x, placement.y, *card_size(node, placement.collapsed))
+
+
+def shown_states(node: Node, beliefs: tuple[float, ...]) -> list[int]:
+    """All states, or for a node that has too many, the most probable in their own order."""
+    states = list(range(len(node.states)))
+    if len(states) <= _MOST_ROWS:
+        return states
+    return sorted(sorted(states, key=lambda k: -beliefs[k] if beliefs else 0)[:_ROWS_WHEN_MORE])
+
+
+def row_rect(card: Rect, row: int) -> Rect:
+    return Rect(card.x + 3, card.y + HEADER + 5 + ROW * row, card.width - 6, ROW)
+
+
+def _header_fill(placement: Placement, colours: Colours) -> str:
+    return colours.tint(placement.colour, 0.3) if placement.colour else colours.header
+
+
+def _border(rect: Rect, finding: Finding | None, colours: Colours, weight: float = 1) -> Box:
+    if finding is None:
+        return Box(rect, RADIUS, "", colours.outline, weight)
+    return Box(
+        rect, RADIUS, "", colours.evidence, 2 * weight, dashed=finding.kind is not FindingKind.OBSERVED
+    )
+
+
+def card_face(node: Node, placement: Placement, finding: Finding | None, colours: Colours) -> list[Shape]:
+    """The part of a card that does not change with the beliefs."""
+    width, height = card_size(node, placement.collapsed)
+    rect = Rect(0, 0, width, height)
+    shapes: list[Shape] = [Box(rect, RADIUS, _header_fill(placement, colours))]
+    if not placement.collapsed:
+        shapes += [
+            Box(Rect(0, HEADER, width, height - HEADER), RADIUS, colours.surface),
+            Box(Rect(0, HEADER, width, RADIUS), 0, colours.surface),
+        ]
+    badges = _badges(node, finding, width - PAD - 5, colours)
+    room = width - 2 * PAD - _BADGE * ((finding is not None) + bool(node.table.unfinished_count))
+    title = elided(node.label, room, TITLE_SIZE, True)
+    return [
+        *shapes,
+        Label(PAD, HEADER / 2, title, TITLE_SIZE, colours.text, bold=True),
+        *badges,
+        _border(rect, finding, colours),
+    ]
+
+
+def _badges(node: Node, finding: Finding | None, x: float, colours: Colours) -> list[Shape]:
+    """A tick for an observation, a bar for ruled-out states, a wave for a likelihood, "!" for an unfinished table."""
+    y = HEADER / 2
+    shapes: list[Shape] = []
+    if finding:
+        glyph = {
+            FindingKind.OBSERVED: ((-3.2, 0), (-1, 2.4), (3.2, -2.4)),
+            FindingKind.RULED_OUT: ((-3.4, 0), (3.4, 0)),
+            FindingKind.LIKELIHOOD: ((-4, 1.2), (-1.7, -1.6), (1.7, 1.6), (4, -1.2)),
+        }[finding.kind]
+        shapes += [
+            Box(Rect(x - 7, y - 7, 14, 14), 7, colours.evidence),
+            Stroke(tuple((x + dx, y + dy) for dx, dy in glyph), colours.surface, 1.7),
+        ]
+        x -= _BADGE
+    if node.table.unfinished_count:
+        shapes += [
+            Box(Rect(x - 6.5, y - 6.5, 13, 13), 6.5, "", colours.danger, 1.3),
+            Stroke(((x, y - 3.2), (x, y + 0.4)), colours.danger, 1.6),
+            Box(Rect(x - 1, y + 2.2, 2, 2), 1, colours.danger),
+        ]
+    return shapes
+
+
+def card_rows(node: Node, reading: Reading, colours: Colours) -> list[Shape]:
+    """Names, bars and percentages."""
+    width, _, names_width = _measure(node.label, node.states)
+    left = PAD + names_width + 8
+    length = width - PAD - _PERCENT_WIDTH - left
+    finding, beliefs = reading.finding, reading.beliefs
+    observed, excluded = (finding.state, finding.excluded) if finding else (None, frozenset())
+    bar = colours.outline if reading.stale else colours.bar if observed is None else colours.evidence
+    shapes: list[Shape] = []
+    states = shown_states(node, beliefs)
+    for row, state in enumerate(states):
+        y = HEADER + 5 + ROW * (row + 0.5)
+        faint = state in excluded or observed not in (None, state)
+        ink = colours.muted if faint else colours.text
+        if state == observed:
+            shapes.append(Box(row_rect(Rect(0, 0, width, 0), row), 4, colours.tint(colours.evidence)))
+        name = elided(node.states[state], names_width, TEXT_SIZE)
+        shapes += [Label(PAD, y, name, TEXT_SIZE, ink), Box(Rect(left, y - 4.5, length, 9), 0, colours.track)]
+        if beliefs:
+            belief = beliefs[state]
+            if belief:
+                shapes.append(Box(Rect(left, y - 4.5, max(length * belief, 1), 9), 0, bar))
+            if reading.before and abs(reading.before[state] - belief) > 0.005:
+                mark = mix(colours.surface, colours.text, 0.55)
+                shapes.append(
+                    Box(Rect(left + (length - 1.5) * reading.before[state], y - 6.5, 1.5, 13), 0, mark)
+                )
+            shapes.append(
+                Label(width - PAD, y, percent(belief), TEXT_SIZE, colours.muted if reading.stale else ink, 1)
+            )
+        if state in excluded:
+            shapes.append(Stroke(((PAD - 2, y), (left + length, y)), colours.evidence, 1.2))
+    footers = []
+    if len(states) < len(node.states):
+        footers.append(f"{len(node.states) - len(states):,} less likely states")
+    if beliefs and (levels := _levels(node.states)):
+        mean = sum(p * level for p, level in zip(beliefs, levels, strict=True))
+        deviation = math.sqrt(sum(p * (level - mean) ** 2 for p, level in zip(beliefs, levels, strict=True)))
+        footers.append(f"mean {mean:.4g} ± {deviation:.2g}")
+    for row, text in enumerate(footers, len(states)):
+        text = elided(text, width - PAD, 11)
+        shapes.append(Label(width / 2, HEADER + 5 + ROW * (row + 0.5), text, 11, colours.muted, 0.5))
+    return shapes
+
+
+def summary_face(node: Node, placement: Placement, finding: Finding | None, colours: Colours) -> list[Shape]:
+    """A card seen from afar: its title, as large as fits."""
+    width, height = card_size(node, placement.collapsed)
+    rect = Rect(0, 0, width, height)
+    fill = _header_fill(placement, colours) if placement.colour else colours.surface
+    room = height if placement.collapsed else height - 14
+    size, lines = _large_title(node.label, width - 10, room)
+    top = (room - size * 1.1 * (len(lines) - 1)) / 2
+    labels = [
+        Label(width / 2, top + size * 1.1 * k, line, size, colours.text, 0.5) for k, line in enumerate(lines)
+    ]
+    return [Box(rect, RADIUS, fill), *labels, _border(rect, finding, colours, 2)]
+
+
+def _large_title(label: str, width: float, height: float) -> tuple[int, tuple[str, ...]]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label[:80].replace("_", " "))
+    for size in (26, 24, 22, 20, 18):
+        if text_width(label[:80], size) <= width and size * 1.1 <= height:
+            return size, (label,)
+        lines = wrapped(spaced, width, size)
+        if len(lines) * size * 1.1 <= height and " ".join(lines) == spaced:
+            return size, lines
+    return size, (elided(label, width, size),)
+
+
+def summary_strip(node: Node, reading: Reading, colours: Colours) -> list[Shape]:
+    """All beliefs in one stacked bar, the first state darkest."""
+    width, height, _ = _measure(node.label, node.states)
+    strong = colours.outline if reading.stale else colours.evidence if reading.finding else colours.bar
+    x, length = float(PAD), width - 2 * PAD
+    shapes: list[Shape] = []
+    for state, belief in enumerate(reading.beliefs):
+        if belief > 0.004:
+            fade = 0 if belief == 1 else round(0.85 * state / (len(reading.beliefs) - 1), 1)
+            shapes.append(Box(Rect(x, height - 16, length * belief, 9), 0, mix(strong, colours.track, fade)))
+        x += length * belief
+    return shapes
+
+
+def note_rect(note: Note) -> Rect:
+    lines = wrapped(note.text, NOTE_WIDTH, TEXT_SIZE)
+    width = max(60.0, *(text_width(line, TEXT_SIZE) for line in lines))
+    return Rect(note.x, note.y, math.ceil(width) + 2 * PAD, len(lines) * _NOTE_LINE + 2 * PAD)
+
+
+def note_shapes(note: Note, colours: Colours) -> list[Shape]:
+    _, _, width, height = note_rect(note)
+    lines = enumerate(wrapped(note.text, NOTE_WIDTH, TEXT_SIZE))
+    return [
+        Box(Rect(0, 0, width, height), 4, colours.note, mix(colours.note, colours.text, 0.15)),
+        *(Label(PAD, PAD + _NOTE_LINE * (k + 0.5), line, TEXT_SIZE, colours.text) for k, line in lines),
+    ]

@@ -1,0 +1,61 @@
+"""A whole document as shapes, for files and reports."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from bnengine.inference.result import Posteriors
+from bnstudio.project.document import Document, Selection
+from bnstudio.project.drawing import cards
+from bnstudio.project.drawing.colours import LIGHT, Colours
+from bnstudio.project.drawing.routing import Obstacles, arrow, route
+from bnstudio.project.drawing.shapes import Point, Rect, Shape
+
+_MARGIN = 24
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Groups of shapes from back to front, each with its origin."""
+
+    bounds: Rect
+    groups: list[tuple[Point, Sequence[Shape]]]
+    background: str
+
+
+def bounding(rects: Iterable[Rect]) -> Rect:
+    edges = [(x, y, x + width, y + height) for x, y, width, height in rects]
+    lefts, tops, rights, bottoms = zip(*(edges or [(0, 0, 200, 100)]), strict=True)
+    return Rect(min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops))
+
+
+def extent(document: Document, selection: Selection) -> Rect:
+    network, diagram = document.network, document.diagram
+    rects = [cards.card_rect(network.by_id[node], diagram.placements[node]) for node in selection.nodes]
+    return bounding([*rects, *(cards.note_rect(diagram.notes[note]) for note in selection.notes)])
+
+
+def picture(
+    document: Document, posteriors: Posteriors | None, colours: Colours = LIGHT, titles_only: bool = False
+) -> Picture:
+    """With `titles_only`, cards are drawn for a thumbnail."""
+    network, diagram = document.network, document.diagram
+    rects = {node.id: cards.card_rect(node, diagram.placements[node.id]) for node in network}
+    obstacles = Obstacles(rects.values())
+    groups: list[tuple[Point, Sequence[Shape]]] = [
+        ((note.x, note.y), cards.note_shapes(note, colours)) for note in diagram.notes.values()
+    ]
+    groups += [
+        (
+            (0, 0),
+            arrow(route(rects[parent], rects[child], obstacles), colours.arc, 2.4 if titles_only else 1.4),
+        )
+        for parent, child in network.arc_ids
+    ]
+    for node in network:
+        placement, finding = diagram.placements[node.id], document.findings.get(node.id)
+        shapes = (cards.summary_face if titles_only else cards.card_face)(node, placement, finding, colours)
+        if not placement.collapsed and not titles_only:
+            beliefs = tuple(posteriors[node.name].tolist()) if posteriors else ()
+            shapes += cards.card_rows(node, cards.Reading(beliefs, finding=finding), colours)
+        groups.append(((placement.x, placement.y), shapes))
+    return Picture(extent(document, Selection.everything(document)).grown(_MARGIN), groups, colours.surface)

@@ -1,0 +1,121 @@
+"""Edits to a document's model. Each returns the next document or raises a readable error."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bnengine.edits import states, structure
+from bnengine.errors import BNError, quoted
+from bnengine.model.diagram import Diagram, Placement
+from bnengine.model.network import unused_name
+from bnengine.model.table import ProbabilityTable
+from bnstudio.project.document import Document, Selection
+
+
+def add_node(document: Document, x: float, y: float, name: str = "") -> Document:
+    network = document.network
+    return replace(
+        document,
+        network=structure.add_node(network, name.strip() or unused_name("Node", network.by_name)),
+        diagram=document.diagram.with_placements({network.next_id: Placement(x, y)}),
+    )
+
+
+def add_arc(document: Document, parent: int, child: int) -> Document:
+    return replace(document, network=structure.add_arc(document.network, parent, child))
+
+
+def remove(document: Document, selection: Selection) -> Document:
+    diagram, gone = document.diagram, selection.nodes
+    return replace(
+        document,
+        network=structure.remove(document.network, gone, selection.arcs),
+        diagram=Diagram(
+            {node: place for node, place in diagram.placements.items() if node not in gone},
+            {number: note for number, note in diagram.notes.items() if number not in selection.notes},
+        ),
+        findings={node: finding for node, finding in document.findings.items() if node not in gone},
+    )
+
+
+def describe_node(document: Document, node: int, field: str, text: str) -> Document:
+    """Set a node's name, title, description or source."""
+    changed = replace(document.network.by_id[node], **{field: text.strip()})  # type: ignore[arg-type]
+    return replace(document, network=document.network.with_nodes([changed]))
+
+
+def describe_network(document: Document, field: str, text: str) -> Document:
+    """Set the network's name or description."""
+    return replace(document, network=replace(document.network, **{field: text.strip()}))  # type: ignore[arg-type]
+
+
+def set_table(document: Document, node: int, table: ProbabilityTable) -> Document:
+    return replace(
+        document, network=document.network.with_nodes([replace(document.network.by_id[node], table=table)])
+    )
+
+
+def reorder_parents(document: Document, node: int, parents: Sequence[int]) -> Document:
+    return replace(document, network=structure.reorder_parents(document.network, node, parents))
+
+
+def _set_states(
+    document: Document, node: int, names: Sequence[str], origins: Sequence[int | None]
+) -> Document:
+    findings = dict(document.findings)
+    if node in findings and (kept := findings.pop(node).rearranged(origins)):
+        findings[node] = kept
+    return replace(
+        document, network=states.set_states(document.network, node, names, origins), findings=findings
+    )
+
+
+def add_state(document: Document, node: int) -> Document:
+    names = document.network.by_id[node].states
+    fresh = unused_name(f"state {len(names) + 1}", names)
+    return _set_states(document, node, [*names, fresh], [*range(len(names)), None])
+
+
+def rename_state(document: Document, node: int, state: int, name: str) -> Document:
+    names = list(document.network.by_id[node].states)
+    names[state] = name.strip()
+    return _set_states(document, node, names, range(len(names)))
+
+
+def remove_state(document: Document, node: int, state: int) -> Document:
+    old = document.network.by_id[node]
+    if len(old.states) <= 2:
+        raise BNError(f"{quoted(old.label)} needs at least two states. Add another before removing this one.")
+    kept = [k for k in range(len(old.states)) if k != state]
+    return _set_states(document, node, [old.states[k] for k in kept], kept)
+
+
+def move_state(document: Document, node: int, state: int, to: int) -> Document:
+    names = document.network.by_id[node].states
+    order = list(range(len(names)))
+    order.insert(max(to, 0), order.pop(state))
+    return _set_states(document, node, [names[k] for k in order], order)
+
+
+def excerpt(document: Document, selection: Selection) -> Document:
+    """The selected nodes and notes as a document of their own."""
+    others = Selection.everything(document) - selection
+    part = remove(document, others)
+    return Document(part.network, part.diagram)
+
+
+def add_copies(document: Document, source: Document, selection: Selection, dx: float, dy: float) -> Document:
+    """Append shifted copies of what is selected in `source`, which is an excerpt or the document itself."""
+    nodes = [node for node in source.network if node.id in selection.nodes]
+    network, ids = structure.add_copies(document.network, nodes)
+    places = {new: source.diagram.placements[old] for old, new in ids.items()}
+    notes = enumerate(
+        (source.diagram.notes[note] for note in sorted(selection.notes)), document.diagram.next_note_id
+    )
+    diagram = document.diagram.with_placements(
+        {node: replace(place, x=place.x + dx, y=place.y + dy) for node, place in places.items()}
+    ).with_notes({number: replace(note, x=note.x + dx, y=note.y + dy) for number, note in notes})
+    return replace(document, network=network, diagram=diagram)
+
+
+def detach_data(document: Document) -> Document:
+    return replace(document, data=None)

@@ -1,0 +1,42 @@
+"""The gallery of example networks."""
+
+import tomllib
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from bnengine.formats.registry import read_file
+from bnstudio.project import arrange
+from bnstudio.project.document import Document
+from bnstudio.project.drawing.colours import NODE_COLOURS
+from bnstudio_resources import FOLDER
+
+_EXAMPLES = FOLDER / "examples"
+SAMPLE_DATA: Path = _EXAMPLES / "car_cases.csv"
+
+
+@dataclass(frozen=True)
+class Example:
+    """A BIF file, with the note and colours that BIF cannot hold."""
+
+    file: str
+    title: str
+    summary: str
+    note: str
+    note_at: tuple[float, float]
+    colours: dict[str, list[str]] = field(default_factory=dict)
+
+    def document(self) -> Document:
+        content = read_file(_EXAMPLES / self.file)
+        document = Document(replace(content.network, name=self.title), content.diagram)
+        for colour, names in self.colours.items():
+            document = arrange.set_colour(
+                document, [content.network[name].id for name in names], NODE_COLOURS[colour]
+            )
+        return arrange.write_note(document, 0, *self.note_at, self.note)
+
+
+def gallery() -> list[Example]:
+    return [
+        Example(**entry)
+        for entry in tomllib.loads((_EXAMPLES / "gallery.toml").read_text("utf-8"))["example"]
+    ]

@@ -1,0 +1,39 @@
+"""Edits to a document's evidence."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from bnengine.model.evidence import Finding
+from bnstudio.project.document import Document
+
+
+def set_finding(document: Document, node: int, finding: Finding) -> Document:
+    """Findings stay in the order entered, so a changed one goes last."""
+    return replace(document, findings={**retract(document, [node]).findings, node: finding})
+
+
+def retract(document: Document, nodes: Collection[int]) -> Document:
+    return replace(
+        document, findings={k: finding for k, finding in document.findings.items() if k not in nodes}
+    )
+
+
+def observe(document: Document, node: int, state: int) -> Document:
+    return set_finding(document, node, Finding.observed(document.network.by_id[node], state))
+
+
+def toggle_observed(document: Document, node: int, state: int) -> Document:
+    current = document.findings.get(node)
+    return retract(document, [node]) if current and current.state == state else observe(document, node, state)
+
+
+def toggle_ruled_out(document: Document, node: int, state: int) -> Document:
+    current = document.findings.get(node)
+    excluded = (current.excluded if current else frozenset()) ^ {state}
+    if not excluded:
+        return retract(document, [node])
+    return set_finding(document, node, Finding.ruled_out(document.network.by_id[node], excluded))
+
+
+def set_likelihood(document: Document, node: int, weights: Iterable[float]) -> Document:
+    return set_finding(document, node, Finding.likelihood(document.network.by_id[node], weights))

@@ -1,0 +1,89 @@
+"""Automatic layout in layers, causes before effects, by Graphviz's dot."""
+
+import json
+import math
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bnengine.errors import BNError
+from bnengine.model.diagram import Placement
+from bnengine.progress import Progress
+from bnstudio.project import arrange, dot
+from bnstudio.project.document import Document
+from bnstudio.project.drawing.cards import card_rect, card_size, note_rect
+from bnstudio.project.drawing.routing import Obstacles
+from bnstudio.project.drawing.shapes import Point, Rect
+
+_LARGEST_IN_PROCESS = 220  # nodes and arcs; dot holds the GIL and cannot be interrupted
+
+
+def corners(document: Document, progress: Progress) -> dict[int, Point]:
+    """Where each card's top left corner should go, below any notes."""
+    network, places = document.network, document.diagram.placements
+    progress.report("Laying out the network")
+    sizes = [card_size(node, node.id in places and places[node.id].collapsed) for node in network]
+    arcs = [(network.position[parent], network.position[child]) for parent, child in network.arc_ids]
+    small = len(sizes) + len(arcs) <= _LARGEST_IN_PROCESS
+    found = dot.lay_out(sizes, arcs) if small else _in_child_process(sizes, arcs, progress)
+    notes = [note_rect(note) for note in document.diagram.notes.values()]
+    left = min((note.x for note in notes), default=0)
+    top = max((note.y + note.height + 30 for note in notes), default=0)
+    return {node.id: (x + left, y + top) for node, (x, y) in zip(network, found, strict=True)}
+
+
+def _in_child_process(
+    sizes: Sequence[Point], arcs: Sequence[tuple[int, int]], progress: Progress
+) -> list[Point]:
+    pipes = subprocess.PIPE
+    with subprocess.Popen(
+        [sys.executable, "-P", dot.__file__], stdin=pipes, stdout=pipes, text=True
+    ) as child:
+        request: str | None = json.dumps([sizes, arcs])
+        try:
+            while True:
+                try:
+                    answer, _ = child.communicate(request, timeout=0.05)
+                    break
+                except subprocess.TimeoutExpired:
+                    request = None
+                    progress.check()
+        finally:
+            child.kill()
+    if child.returncode:
+        raise BNError("The automatic layout failed on this network.")
+    return [(x, y) for x, y in json.loads(answer)]
+
+
+def placed(document: Document, progress: Progress) -> Document:
+    """The document with a place for every card. Positions that came with a file are spread until cards fit."""
+    places = document.diagram.placements
+    if len(places) == len(document.network):
+        for step in range(12):
+            scale = 1.15**step
+            spread = {node: (round(p.x * scale), round(p.y * scale)) for node, p in places.items()}
+            if not _crowded(candidate := arrange.place(document, spread)):
+                return candidate
+    fresh = {node: Placement(*corner) for node, corner in corners(document, progress).items()}
+    return replace(document, diagram=replace(document.diagram, placements=fresh))
+
+
+def _crowded(document: Document) -> bool:
+    rects = [card_rect(node, document.diagram.placements[node.id]) for node in document.network]
+    obstacles = Obstacles(rects)
+    return any(obstacles.overlapping(rect.grown(4)) > 1 for rect in rects)
+
+
+def free_spot(document: Document, wanted: Rect) -> Point:
+    """The corner nearest to that of `wanted`, along a spiral, where it covers no card."""
+    obstacles = Obstacles(card_rect(node, document.diagram.placements[node.id]) for node in document.network)
+    for step in range(2000):
+        radius = 30 * math.sqrt(step)
+        spot = wanted._replace(
+            x=round(wanted.x + radius * math.cos(step * 2.4)),
+            y=round(wanted.y + radius * math.sin(step * 2.4)),
+        )
+        if not obstacles.overlapping(spot.grown(16)):
+            break
+    return spot.x, spot.y

@@ -1,0 +1,42 @@
+"""Probabilities as people read them. A tiny one never shows as 0, nor a near-certain one as 100%."""
+
+import math
+
+
+def _scientific(value: float, digits: int) -> str:
+    mantissa, exponent = f"{value:.{digits}e}".split("e")
+    return f"{mantissa}e{int(exponent)}"
+
+
+def percent(probability: float) -> str:
+    if probability >= 0.9995:
+        return "100%" if probability >= 1 else ">99.9%"
+    if probability >= 0.00095:
+        return f"{100 * probability:.1f}%"
+    if probability >= 0.000095:
+        return f"{100 * probability:.2f}%"
+    return f"{_scientific(100 * probability, 0)}%" if probability else "0%"
+
+
+def decimal(value: float, digits: int = 6, whole: float = 1.0) -> str:
+    """At most `digits` significant digits, or more where fewer would round up to `whole`."""
+    text = f"{value:.{digits}g}"
+    if value != whole and float(text) == whole:
+        text = f"{value:.15g}"
+    return text.replace("e-0", "e-")
+
+
+def from_log(log_value: float) -> str:
+    """The number whose natural logarithm is given, however small."""
+    if log_value == -math.inf:
+        return "0"
+    if abs(log_value) < 600:
+        return decimal(float(f"{math.exp(log_value):.12g}"), 4)
+    exponent, fraction = divmod(log_value / math.log(10), 1)
+    return f"{10**fraction:.4g}e{exponent:.0f}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 0.001:
+        return f"{max(seconds * 1000, 0.01):.2f} ms"
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.1f} s"

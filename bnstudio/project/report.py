@@ -1,0 +1,70 @@
+"""The report: one self-contained HTML page."""
+
+import datetime
+import math
+from pathlib import Path
+
+import jinja2
+
+from bnengine import __version__, files
+from bnengine.errors import FileFormatError, ImpossibleEvidenceError, quoted
+from bnengine.files import PathLike
+from bnengine.inference.result import IMPOSSIBLE
+from bnengine.model.network import Network, Node
+from bnengine.progress import Progress
+from bnstudio.project import numbers
+from bnstudio.project.document import Document
+from bnstudio.project.drawing.picture import picture
+from bnstudio.project.drawing.svg import svg
+from bnstudio.project.problems import unfinished_notice
+from bnstudio_resources import FOLDER
+
+MOST_CELLS_PER_TABLE = 4000
+
+
+def write_report(document: Document, path: PathLike, progress: Progress) -> None:
+    from bnengine.inference.engine import Inference  # loads numba
+
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise FileFormatError(f"{quoted(Path(path).name)} must end in .html.")
+    progress.report("Computing the beliefs")
+    engine = Inference(document.network)
+    posteriors = engine.query(document.evidence)
+    if posteriors.impossible:
+        raise ImpossibleEvidenceError(IMPOSSIBLE)
+    priors = engine.query() if document.findings else None
+    progress.report("Writing the report")
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(FOLDER / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(percent=numbers.percent, from_log=numbers.from_log)
+    page = environment.get_template("report.html").render(
+        document=document,
+        network=document.network,
+        diagram=svg(picture(document, posteriors)),
+        posteriors=posteriors,
+        priors=priors,
+        notice=unfinished_notice(document.network),
+        table_rows=_table_rows,
+        date=datetime.date.today().isoformat(),
+        version=__version__,
+    )
+    progress.check()
+    files.write_text(path, page)
+
+
+def _table_rows(network: Network, node: Node) -> list[tuple[list[str], list[str], bool]]:
+    """Each row's parent states, its cells, and whether it is unfinished."""
+    shown = node.table.rows[: max(MOST_CELLS_PER_TABLE // len(node.states), 1)]
+    return [
+        (
+            [state for _, state in network.row_states(node, row)],
+            ["–" if math.isnan(value) else numbers.decimal(value) for value in values],
+            bool(node.table.unfinished_rows[row]),
+        )
+        for row, values in enumerate(shown.tolist())
+    ]

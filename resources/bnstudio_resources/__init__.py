@@ -1,0 +1,5 @@
+"""The icon, example networks and report template."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
