@@ -16,7 +16,7 @@ from bnstudio.project.drawing.cards import card_rect, card_size, note_rect
 from bnstudio.project.drawing.routing import Obstacles
 from bnstudio.project.drawing.shapes import Point, Rect
 
-_LARGEST_IN_PROCESS = 220  # nodes and arcs; dot holds the GIL and cannot be interrupted
+_LARGEST_IN_PROCESS = 100  # nodes and arcs; dot holds the GIL and cannot be interrupted
 
 
 def corners(document: Document, progress: Progress) -> dict[int, Point]:

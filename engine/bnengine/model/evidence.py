@@ -67,7 +67,7 @@ class Finding:
         if self.state is not None:
             return node.states[self.state]
         if self.kind is FindingKind.RULED_OUT:
-            return listing(f"not {node.states[k]}" for k in sorted(self.excluded))
+            return listing(f"not {quoted(node.states[k])}" for k in sorted(self.excluded))
         return "likelihood " + " : ".join(f"{weight:.4g}" for weight in self.weights)
 
     def rearranged(self, origins: Sequence[int | None]) -> "Finding | None":

@@ -1,0 +1,1 @@
+"""Undo, files and background work behind the window. No widgets."""

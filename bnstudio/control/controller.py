@@ -1,0 +1,101 @@
+"""Holds the document and the selection, and turns edits into undo steps."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from bnengine.errors import BNError
+from bnengine.model.network import Node
+from bnstudio.project.document import Document, Selection
+
+Edit = Callable[[Document], Document]
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A message for the user, with an optional list behind it."""
+
+    text: str
+    kind: Literal["done", "note", "error"] = "note"
+    details: tuple[str, ...] = ()
+
+
+class Controller(QObject):
+    document_changed = Signal(object, object)  # before, after
+    document_opened = Signal()
+    selection_changed = Signal()
+    noticed = Signal(object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.document = Document()
+        self.selection = Selection()
+        self.undo_stack = QUndoStack(self)
+
+    @property
+    def selected_node(self) -> Node | None:
+        node = self.selection.single_node
+        return None if node is None else self.document.network.by_id[node]
+
+    def open(self, document: Document) -> None:
+        """Start afresh on another document."""
+        self.undo_stack.clear()
+        self._start_on(document)
+
+    def apply(self, text: str, edit: Edit, on_error: Callable[[BNError], None] | None = None) -> bool:
+        """Make the edit one undo step called `text`. False if it was refused, which is then reported."""
+        try:
+            after = edit(self.document)
+        except BNError as error:
+            (on_error or self.report)(error)
+            return False
+        if after != self.document:
+            self.undo_stack.push(_Step(text, self._show, self.document, after))
+        return True
+
+    def replace(self, text: str, document: Document, alongside: Callable[[bool], None]) -> None:
+        """Show an unrelated document, as one undo step. `alongside` hears whether that is being done or undone."""
+
+        def show(shown: Document) -> None:
+            alongside(shown is document)
+            self._start_on(shown)
+
+        self.undo_stack.push(_Step(text, show, self.document, document))
+
+    def report(self, error: BNError) -> None:
+        self.noticed.emit(Notice(str(error), "error"))
+
+    def select(self, selection: Selection) -> None:
+        selection = selection.within(self.document)
+        if selection != self.selection:
+            self.selection = selection
+            self.selection_changed.emit()
+
+    def _start_on(self, document: Document) -> None:
+        self.select(Selection())
+        self._show(document)
+        self.document_opened.emit()
+
+    def _show(self, document: Document) -> None:
+        before, self.document = self.document, document
+        selected, self.selection = self.selection, self.selection.within(document)
+        self.document_changed.emit(before, document)
+        if selected != self.selection:
+            self.selection_changed.emit()
+
+
+class _Step(QUndoCommand):
+    def __init__(
+        self, text: str, show: Callable[[Document], None], before: Document, after: Document
+    ) -> None:
+        super().__init__(text)
+        self._show, self._before, self._after = show, before, after
+
+    def undo(self) -> None:
+        self._show(self._before)
+
+    def redo(self) -> None:
+        self._show(self._after)

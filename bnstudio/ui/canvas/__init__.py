@@ -1,0 +1,1 @@
+"""The diagram that is drawn on and clicked."""

@@ -1,0 +1,199 @@
+"""The canvas as something to look at: scene, camera and highlights, with no input."""
+
+import itertools
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from bnengine.errors import quoted
+from bnstudio.control.workspace import Workspace
+from bnstudio.project.document import Document, Selection
+from bnstudio.project.drawing import cards
+from bnstudio.project.drawing.routing import arrow
+from bnstudio.project.drawing.shapes import Box, Point, Rect, Shape
+from bnstudio.ui.canvas.camera import BARS_FROM, TITLES_FROM, Camera
+from bnstudio.ui.canvas.renderer import Renderer
+from bnstudio.ui.canvas.scene import Scene
+from bnstudio.ui.theme import theme
+
+_EMPTY_HINT = (
+    "Double-click anywhere to add a node.\nThen drag from a dot on its edge to another node to draw an arc."
+)
+_ROUTING_SLICE = 0.006
+_ALARM_MS = 3000
+
+
+class Surface(QWidget):
+    view_changed = Signal()
+    narrowed = Signal(str)  # what part of the network is shown, or nothing for all of it
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(accessibleName="Network canvas")
+        self.controller, self.beliefs = workspace.controller, workspace.beliefs
+        self.scene = Scene()
+        self.camera = Camera()
+        self.focus_node: int | None = None
+        self.overlay: list[Shape] = []
+        self._alarm: Sequence[int] = ()
+        self._keep_fitted = False
+        self._renderer = Renderer(self.scene, self.beliefs.reading)
+        self._router = QTimer(self, interval=0)
+        self._router.timeout.connect(self._route_more)
+        self._alarm_timer = QTimer(self, singleShot=True, interval=_ALARM_MS)
+        self._alarm_timer.timeout.connect(lambda: self.light_up(()))
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(240, 160)
+        self.controller.document_changed.connect(self._follow)
+        self.controller.document_opened.connect(self._start_over)
+        for signal in (self.controller.selection_changed, self.beliefs.changed, theme.changed):
+            signal.connect(self.update)
+
+    def _follow(self, before: Document, after: Document) -> None:
+        self.overlay = []
+        added = (
+            Selection.everything(after) - Selection.everything(before)
+            if self.focus_node is not None
+            else None
+        )
+        if added is not None and (added or self.focus_node not in after.network.by_id):
+            self._narrow_to(None)  # or what was added would be out of sight
+        self.preview(after)
+
+    def _start_over(self) -> None:
+        self.show_neighbourhood(None)
+
+    def preview(self, document: Document) -> None:
+        """Show a document that may not have been applied yet, as during a drag."""
+        revision, only = self.scene.revision, None
+        if (node := self.focus_node) is not None:
+            only = frozenset([node, *document.network.by_id[node].parents, *document.network.children[node]])
+        self.scene.show(document, only)
+        self.scene.route_for(_ROUTING_SLICE)
+        if not self.scene.is_routed:
+            self._router.start()
+        if self.scene.revision != revision:
+            self._keep_fitted = False
+            self.view_changed.emit()
+        self.update()
+
+    def _route_more(self) -> None:
+        self.scene.route_for(_ROUTING_SLICE)
+        if self.scene.is_routed:
+            self._router.stop()
+            self.update()
+
+    def show_neighbourhood(self, node: int | None) -> None:
+        """Show only a node with its parents and children, or with None the whole network."""
+        self._narrow_to(node)
+        self.preview(self.controller.document)
+        self.fit()
+
+    def _narrow_to(self, node: int | None) -> None:
+        self.focus_node, nodes = node, self.controller.document.network.by_id
+        self.narrowed.emit(
+            "" if node is None else f"Showing only {quoted(nodes[node].label)} with its parents and children."
+        )
+
+    def set_overlay(self, shapes: list[Shape]) -> None:
+        if shapes != self.overlay:
+            self.overlay = shapes
+            self.update()
+
+    def light_up(self, path: Sequence[int]) -> None:
+        """Mark a directed path in the colour of errors, for a while."""
+        self._alarm = path
+        if path:
+            self._alarm_timer.start()
+        self.update()
+
+    def look(self, camera: Camera) -> None:
+        self.camera, self._keep_fitted = camera, False
+        self.view_changed.emit()
+        self.update()
+
+    def fit(self) -> None:
+        self.look(Camera.fitting(self.scene.bounds, self.size()) if self.scene.cards else Camera())
+        self._keep_fitted = bool(self.scene.cards)
+
+    def zoom_by(self, factor: float) -> None:
+        self.look(self.camera.zoomed(factor, QRectF(self.rect()).center()))
+
+    def reveal(self, node: int) -> None:
+        """Bring a card into view, near enough to read."""
+        if node not in self.scene.cards:
+            self.show_neighbourhood(None)
+        rect, zoom = self.scene.cards[node], self.camera.zoom
+        if zoom < BARS_FROM or not QRectF(self.rect()).contains(self.camera.on_screen(rect)):
+            self.look(Camera.centred(rect.centre, zoom if zoom >= BARS_FROM else 0.9, self.size()))
+
+    @property
+    def middle(self) -> Point:
+        return self.camera.seen(self.size()).centre
+
+    def state_rects(self, node_id: int) -> dict[int, Rect]:
+        """Where each state can be clicked."""
+        document, card = self.scene.document, self.scene.cards[node_id]
+        if self.camera.zoom < BARS_FROM or document.diagram.placements[node_id].collapsed:
+            return {}
+        node = document.network.by_id[node_id]
+        rows = enumerate(cards.shown_states(node, self.beliefs.reading(node).beliefs))
+        return {state: cards.row_rect(card, row) for row, state in rows}
+
+    def state_at(self, node: int, point: Point) -> int | None:
+        return next((state for state, rect in self.state_rects(node).items() if rect.contains(*point)), None)
+
+    def handles(self, node: int) -> list[Rect]:
+        """The dots on a card's edges from which an arc can be dragged."""
+        if self.camera.zoom < TITLES_FROM:
+            return []
+        x, y, width, height = self.scene.cards[node].grown(2 / self.camera.zoom)
+        spots = [(0.5, 0), (1, 0.5), (0.5, 1), (0, 0.5)]
+        return [Rect(x + a * width, y + b * height, 0, 0).grown(4.5 / self.camera.zoom) for a, b in spots]
+
+    def ring(self, rect: Rect, colour: str) -> Box:
+        gap = 1 + 2 / self.camera.zoom
+        return Box(rect.grown(gap), cards.RADIUS + gap, "", colour, 2 / self.camera.zoom)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._keep_fitted:
+            self.fit()
+        self.view_changed.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, scene, selection = theme.colours, self.scene, self.controller.selection
+        marked = dict.fromkeys(selection.arcs, (colours.accent, 2.6))
+        if (node := selection.single_node) is not None:
+            marked = {arc: (colours.accent, 1.4) for arc in scene.routes if node in arc} | marked
+        marked |= dict.fromkeys(itertools.pairwise(self._alarm), (colours.danger, 3.0))
+        thinnest = 0.7 / self.camera.zoom
+        arcs: list[Shape] = [
+            shape
+            for arc, (colour, width) in marked.items()
+            if arc in scene.routes
+            for shape in arrow(scene.routes[arc], colour, width * max(thinnest, 1))
+        ]
+        visible = set(scene.card_index.touching(self.camera.seen(self.size())))
+        rings: list[Shape] = [
+            *(self.ring(scene.cards[node], colours.accent) for node in selection.nodes & visible),
+            *(
+                self.ring(scene.notes[note], colours.accent)
+                for note in selection.notes
+                if note in scene.notes
+            ),
+            *(self.ring(scene.cards[node], colours.danger) for node in visible.intersection(self._alarm)),
+        ]
+        with QPainter(self) as painter:
+            self._renderer.paint(
+                painter, self.camera, self.size(), self.devicePixelRatioF(), arcs, rings + self.overlay
+            )
+            if not scene.cards and not scene.notes:
+                painter.setFont(self.font())
+                painter.setPen(QColor(colours.muted))
+                painter.drawText(
+                    self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, _EMPTY_HINT
+                )
+
+    def to_diagram(self, position: QPointF) -> Point:
+        return self.camera.to_diagram(position)

@@ -1,0 +1,105 @@
+"""Where each command appears."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtWidgets import QMenu, QMenuBar, QSizePolicy, QToolBar, QToolButton, QWidget
+
+from bnstudio.control.project_file import ProjectFile
+from bnstudio.project.drawing.shapes import Point
+from bnstudio.ui.canvas import clipboard
+from bnstudio.ui.canvas.canvas import Canvas
+from bnstudio.ui.commands.registry import Registry
+from bnstudio.ui.opening import Opening
+from bnstudio.ui.panels import swatches
+from bnstudio.ui.panels.evidence_menu import add_evidence_actions
+from bnstudio.ui.widgets import add_action, configured, popup_menu
+
+_TOOLBAR = (
+    "new open save - undo redo - add_node arc_tool add_note - "
+    "lay_out fit zoom_out zoom_in - clear_evidence - learn export.report"
+)
+_CAPTIONS = {
+    "add_node": "Node",
+    "arc_tool": "Arc",
+    "add_note": "Note",
+    "lay_out": "Lay out",
+    "clear_evidence": "Clear evidence",
+    "learn": "Learn from data",
+    "export.report": "Report",
+    "find": "Find",
+    "palette": "Commands",
+}
+
+
+def fill_menu_bar(bar: QMenuBar, commands: Registry, file: ProjectFile, opening: Opening) -> None:
+    menu = bar.addMenu("&File")
+    commands.fill(menu, "new open")
+    recent = menu.addMenu("Open recent")
+    recent.aboutToShow.connect(partial(_list_recent, recent, file, opening))
+    commands.fill(menu.addMenu("Examples"), commands.family("example."))
+    commands.fill(menu, f"learn - save save_as - {commands.family('export.')} - close quit")
+    for title, ids in (
+        ("&Edit", "undo redo - cut copy paste duplicate delete - select_all find"),
+        ("&Network", "add_node arc_tool arc_to add_note rename - focus.table"),
+        ("E&vidence", "focus.evidence likelihood - retract clear_evidence"),
+        ("&Arrange", f"lay_out collapse - {commands.family('align.')}"),
+        (
+            "Vie&w",
+            f"zoom_in zoom_out zoom_actual fit - neighbourhood overview - "
+            f"{commands.family('dock.')} - {commands.family('theme.')}",
+        ),
+        ("&Help", "palette gestures about"),
+    ):
+        commands.fill(bar.addMenu(title), ids)
+
+
+def _list_recent(menu: QMenu, file: ProjectFile, opening: Opening) -> None:
+    menu.clear()
+    for path in file.recent:
+        add_action(menu, f"{path.name}  —  {path.parent}", partial(opening.open, path))
+    if not file.recent:
+        menu.addAction("No recent files").setEnabled(False)
+
+
+def make_toolbar(commands: Registry) -> QToolBar:
+    bar = configured(QToolBar("Tools"), objectName="tools", movable=False, iconSize=QSize(20, 20))
+    bar.toggleViewAction().setVisible(False)
+    commands.fill(bar, _TOOLBAR)
+    gap = QWidget()
+    gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+    bar.addWidget(gap)
+    commands.fill(bar, "find palette")
+    for name, caption in _CAPTIONS.items():
+        commands.actions[name].setIconText(caption)
+        holder = bar.widgetForAction(commands.actions[name])
+        assert isinstance(holder, QToolButton)
+        holder.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return bar
+
+
+def show_canvas_menu(
+    canvas: Canvas, commands: Registry, position: QPoint, point: Point, state: int | None
+) -> None:
+    controller, menu = canvas.controller, popup_menu(canvas)
+    selection = controller.selection
+    if node := controller.selected_node:
+        add_evidence_actions(menu, canvas, controller, node, state)
+        commands.fill(menu, "- rename arc_to neighbourhood")
+    if selection.nodes:
+        commands.fill(menu, "collapse")
+        colours = menu.addMenu("Colour")
+        for name, colour in swatches.CHOICES.items():
+            add_action(colours, name, partial(swatches.paint_selection, controller, colour)).setIcon(
+                swatches.swatch(colour)
+            )
+    if len(selection.nodes) > 1:
+        commands.fill(menu.addMenu("Align"), commands.family("align."))
+    if selection:
+        commands.fill(menu, "- cut copy duplicate delete" if selection.nodes or selection.notes else "delete")
+    else:
+        add_action(menu, "Add a node here", lambda: canvas.add_node(point))
+        add_action(menu, "Add a note here", lambda: canvas.typing.write_note(None, point))
+        add_action(menu, "Paste here", lambda: clipboard.paste(controller, point))
+        commands.fill(menu, "- select_all lay_out fit - clear_evidence")
+    menu.popup(position)

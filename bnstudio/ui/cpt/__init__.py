@@ -1,0 +1,1 @@
+"""The probability table editor."""

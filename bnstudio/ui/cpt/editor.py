@@ -1,0 +1,272 @@
+"""The table dock: the grid, its tools and its status line."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QPoint, QSettings, QSize, Qt
+from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QMenu, QStackedWidget, QToolBar
+
+from bnengine.arrays import Flags
+from bnengine.edits import cells
+from bnengine.errors import counted, quoted
+from bnengine.model.table import ProbabilityTable
+from bnstudio.control.controller import Controller
+from bnstudio.project import edits
+from bnstudio.ui.cpt import spreadsheet
+from bnstudio.ui.cpt.model import TableModel
+from bnstudio.ui.cpt.parents_dialog import ask_parent_order
+from bnstudio.ui.cpt.view import TableView
+from bnstudio.ui.dialogs import Form
+from bnstudio.ui.theme import theme
+from bnstudio.ui.widgets import (
+    ElidedLabel,
+    add_action,
+    button,
+    column,
+    configured,
+    label,
+    panel,
+    popup_menu,
+    row,
+    set_role,
+    show_text,
+)
+
+Tool = Callable[[ProbabilityTable, Flags], ProbabilityTable]
+
+_TOOLS: tuple[tuple[str, str, str, Tool, bool], ...] = (
+    # name, icon, explanation, function, and whether it takes the whole table when nothing is selected
+    ("Normalise", "scale-balance", "Scale the selected distributions to sum to one", cells.normalise, True),
+    (
+        "Complement",
+        "plus-minus-variant",
+        "Give the selected cell what the others lack of one",
+        cells.complement,
+        False,
+    ),
+    ("Uniform", "equal", "Make all states equally likely in the selected distributions", cells.uniform, True),
+    ("Randomise", "dice-5-outline", "Draw the selected distributions at random", cells.randomise, True),
+    ("Fill", "format-color-fill", "Copy the first selected distribution to the others", cells.fill, True),
+)
+
+
+class TableEditor(QStackedWidget):
+    def __init__(self, controller: Controller, settings: QSettings) -> None:
+        super().__init__()
+        self._controller, self._settings = controller, settings
+        self.model = TableModel(controller)
+        self.model.in_columns = not settings.value("table/transposed", False, bool)
+        self.model.percent = bool(settings.value("table/percent", False, bool))
+        self.view = TableView(self.model)
+        self.status = ElidedLabel("muted")
+        self._unfinished = button("", self._go_to_unfinished)
+        self._unfinished.setToolTip(
+            "Go to the next one. Until they are finished, blank cells share what is left and the rest is scaled to one."
+        )
+        self._unfinished.setProperty("role", "warning")
+        self.tools = QToolBar(
+            iconSize=QSize(16, 16), toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+        )
+        self.tools.setProperty("inner", True)
+        self._add_tools()
+        hint = label("Select a node to see and edit its probabilities.", "muted")
+        hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.addWidget(hint)
+        body = column(self.tools, self.view, row(self.status, self._unfinished, grow=self.status), spacing=3)
+        body.setContentsMargins(8, 0, 8, 4)
+        self.addWidget(panel(body))
+        for widget in (self.view, self.view.horizontalHeader(), self.view.verticalHeader()):
+            widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            widget.customContextMenuRequested.connect(partial(self._show_menu, widget.viewport().mapToGlobal))
+        for header in (self.view.horizontalHeader(), self.view.verticalHeader()):
+            header.viewport().installEventFilter(self)
+        self.view.installEventFilter(self)
+        self.view.selectionModel().currentChanged.connect(self._read_out)
+        self.model.refused.connect(self._complain)
+        controller.document_changed.connect(self._refresh)
+        controller.selection_changed.connect(self._refresh)
+
+    def _add_tools(self) -> None:
+        self._cell_actions = [
+            self._action(name, icon, tip, partial(self._use, name, tool, whole))
+            for name, icon, tip, tool, whole in _TOOLS
+        ]
+        self.tools.addSeparator()
+        self._reorder = self._action("Parents", "swap-vertical", "Reorder the parents", self._reorder_parents)
+        self._action(
+            "Transpose",
+            "table-pivot",
+            "Show distributions as rows instead of columns",
+            self._transpose,
+            not self.model.in_columns,
+        )
+        self._action(
+            "Percent",
+            "percent-outline",
+            "Show and type percentages",
+            self._toggle_percent,
+            self.model.percent,
+        )
+
+    def _action(
+        self, name: str, icon: str, tip: str, run: Callable[[], None], checked: bool | None = None
+    ) -> QAction:
+        action = QAction(name, self, toolTip=tip, checkable=checked is not None, checked=bool(checked))
+        theme.set_icon(action, icon)
+        action.triggered.connect(lambda: run())
+        self.tools.addAction(action)
+        return action
+
+    def _refresh(self) -> None:
+        self.model.refresh()
+        node = self.model.node
+        self.setCurrentIndex(node is not None)
+        self.setWindowTitle("Probability table" + (f" of {node.label}" if node else ""))
+        if node:
+            self.view.refresh()
+            self._reorder.setEnabled(len(node.parents) > 1)
+            self._unfinished.setText(f"{counted(node.table.unfinished_count, 'distribution')} unfinished")
+            self._unfinished.setVisible(bool(node.table.unfinished_count))
+            self._read_out()
+
+    def _read_out(self) -> None:
+        set_role(self.status, "muted")
+        show_text(self.status, self.model.sentence(self.view.currentIndex()) or " ")
+
+    def _complain(self, text: str) -> None:
+        set_role(self.status, "error")
+        self.status.setText(text)
+
+    def _go_to_unfinished(self) -> None:
+        assert self.model.node
+        rows = np.flatnonzero(self.model.node.table.unfinished_rows)
+        later = (
+            rows[rows > self.model.cell(self.view.currentIndex())[0]]
+            if self.view.selectionModel().hasSelection()
+            else rows
+        )
+        self.view.go_to(int((later if len(later) else rows)[0]), 0)
+        self.view.setFocus()
+
+    def _use(self, name: str, tool: Tool, whole_if_none: bool) -> None:
+        self.view.setFocus()  # keeps a cell that is being typed
+        self.model.edit(name, lambda table: tool(table, self.view.chosen(whole_if_none)))
+
+    def _transpose(self) -> None:
+        self.model.set_in_columns(not self.model.in_columns)
+        self._settings.setValue("table/transposed", not self.model.in_columns)
+        self._refresh()
+
+    def _toggle_percent(self) -> None:
+        self.view.setFocus()
+        self.model.percent = not self.model.percent
+        self._settings.setValue("table/percent", self.model.percent)
+        self._refresh()
+
+    def _reorder_parents(self) -> None:
+        assert self.model.node
+        node = self.model.node.id
+
+        def reorder(parents: list[int]) -> None:
+            self._controller.apply(
+                "Reorder parents", lambda document: edits.reorder_parents(document, node, parents)
+            )
+
+        ask_parent_order(self, self.model.parents, reorder)
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(spreadsheet.copied(self.model, self.view.chosen()))
+
+    def _paste(self) -> None:
+        text = QGuiApplication.clipboard().text()
+        self.model.edit(
+            "Paste", lambda table: spreadsheet.pasted(self.model, table, self.view.chosen(), text)
+        )
+
+    def _clear(self) -> None:
+        self._use("Clear", cells.clear, False)
+
+    def _cut(self) -> None:
+        self._copy()
+        self._clear()
+
+    def _show_menu(self, to_screen: Callable[[QPoint], QPoint], position: QPoint) -> None:
+        menu = popup_menu(self)
+        for text, run in (
+            ("Cut", self._cut),
+            ("Copy", self._copy),
+            ("Paste", self._paste),
+            ("Clear", self._clear),
+        ):
+            add_action(menu, text, run)
+        menu.addSeparator()
+        menu.addActions(self._cell_actions)
+        menu.addSeparator()
+        self._add_state_actions(menu)
+        menu.popup(to_screen(position))
+
+    def _add_state_actions(self, menu: QMenu) -> None:
+        assert self.model.node
+        node, state = self.model.node, self.model.cell(self.view.currentIndex())[1]
+        name = quoted(node.states[state])
+        add_action(menu, f"Rename {name}…", self._rename_state)
+        for text, step, edit, enabled in (
+            ("Add a state", "Add state", partial(edits.add_state), True),
+            (
+                f"Move {name} earlier",
+                "Move state",
+                partial(edits.move_state, state=state, to=state - 1),
+                state > 0,
+            ),
+            (
+                f"Move {name} later",
+                "Move state",
+                partial(edits.move_state, state=state, to=state + 1),
+                state + 1 < len(node.states),
+            ),
+            (
+                f"Remove {name}",
+                "Remove state",
+                partial(edits.remove_state, state=state),
+                len(node.states) > 2,
+            ),
+        ):
+            add_action(
+                menu,
+                text,
+                partial(self._controller.apply, step, partial(edit, node=node.id), self.model.refuse),
+                enabled,
+            )
+
+    def _rename_state(self) -> None:
+        assert self.model.node
+        node, state = self.model.node, self.model.cell(self.view.currentIndex())[1]
+        name = configured(QLineEdit(node.states[state]), accessibleName="State name")
+        name.selectAll()
+
+        def rename() -> None:
+            renamed = edits.rename_state(self._controller.document, node.id, state, name.text())
+            self._controller.apply("Rename state", lambda _: renamed)
+
+        Form(self, "Rename the state", column(name), rename).open()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.MouseButtonDblClick and watched is self.view.state_header.viewport():
+            self._rename_state()
+            return True
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and watched is self.view:
+            key = QKeySequence.StandardKey
+            for sequence, run in (
+                (key.Copy, self._copy),
+                (key.Cut, self._cut),
+                (key.Paste, self._paste),
+                (key.Delete, self._clear),
+            ):
+                if event.matches(sequence) or (
+                    sequence == key.Delete and event.key() == Qt.Key.Key_Backspace
+                ):
+                    run()
+                    return True
+        return False

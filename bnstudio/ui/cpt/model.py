@@ -1,0 +1,145 @@
+"""One node's table as a grid, in either orientation, with a line of sums."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionRange,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+
+from bnengine.arrays import Flags
+from bnengine.edits import cells
+from bnengine.errors import BNError, listing
+from bnengine.model.network import Node
+from bnengine.model.table import ProbabilityTable
+from bnstudio.control.controller import Controller
+from bnstudio.project import edits
+from bnstudio.project.numbers import decimal
+
+Index = QModelIndex | QPersistentModelIndex
+TableEdit = Callable[[ProbabilityTable], ProbabilityTable]
+NO_PARENT = QModelIndex()
+
+
+class TableModel(QAbstractTableModel):
+    """Cells are (row, state) as in the table itself; the state after the last is the row's sum."""
+
+    refused = Signal(str)
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self._controller = controller
+        self.node: Node | None = None
+        self.parents: list[Node] = []
+        self.in_columns = True
+        self.percent = False
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.node.table.rows.shape if self.node else (0, 0)
+
+    def refresh(self) -> None:
+        """Follow the selection. The grid keeps its place unless it now shows other cells."""
+        node, old = self._controller.selected_node, self.node
+        same_cells = node and old and (node.id, node.table.values.shape) == (old.id, old.table.values.shape)
+        if not same_cells:
+            self.beginResetModel()
+        self.node, self.parents = node, self._controller.document.network.parents_of(node) if node else []
+        if not same_cells:
+            self.endResetModel()
+
+    def set_in_columns(self, in_columns: bool) -> None:
+        self.beginResetModel()
+        self.in_columns = in_columns
+        self.endResetModel()
+
+    def oriented(self, first: Any, second: Any) -> tuple[Any, Any]:
+        """Turn a (row, state) pair into the grid's (row, column), or back."""
+        return (second, first) if self.in_columns else (first, second)
+
+    def cell(self, index: Index) -> tuple[int, int]:
+        return self.oriented(index.row(), index.column())
+
+    def index_of(self, row: int, state: int) -> QModelIndex:
+        return self.index(*self.oriented(row, state))
+
+    def is_sum(self, index: Index) -> bool:
+        return self.cell(index)[1] == self.shape[1]
+
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
+        return int(self.oriented(self.shape[0], self.shape[1] + 1)[0]) if self.node else 0
+
+    def columnCount(self, parent: Index = NO_PARENT) -> int:
+        return int(self.oriented(self.shape[0], self.shape[1] + 1)[1]) if self.node else 0
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        editable = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+        return Qt.ItemFlag.NoItemFlags if self.is_sum(index) else editable
+
+    def value(self, index: Index) -> float:
+        assert self.node
+        row, state = self.cell(index)
+        values = self.node.table.rows[row]
+        if state < len(values):
+            return float(values[state])
+        return math.nan if np.isnan(values).all() else round(float(np.nansum(values)), 9)
+
+    def is_unfinished(self, index: Index) -> bool:
+        return bool(self.node and self.node.table.unfinished_rows[self.cell(index)[0]])
+
+    def text(self, value: float, digits: int) -> str:
+        if math.isnan(value):
+            return ""
+        return f"{decimal(100 * value, digits, 100)}%" if self.percent else decimal(value, digits)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self.text(self.value(index), 6 if self.is_sum(index) else 4)
+        if role == Qt.ItemDataRole.EditRole:
+            return self.text(self.value(index), 15)
+        return self.sentence(index) if role == Qt.ItemDataRole.AccessibleTextRole else None
+
+    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        if value == self.data(index, Qt.ItemDataRole.EditRole):
+            return True
+        chosen = np.zeros(self.shape, bool)
+        chosen[self.cell(index)] = True
+        return self.edit(
+            "Change probability",
+            lambda table: cells.set_cells(table, chosen, cells.parse_probability(value, self.percent)),
+        )
+
+    def edit(self, text: str, change: TableEdit) -> bool:
+        node = self.node
+        return node is not None and self._controller.apply(
+            text, lambda document: edits.set_table(document, node.id, change(node.table)), self.refuse
+        )
+
+    def refuse(self, error: BNError) -> None:
+        self.refused.emit(str(error))
+
+    def chosen(self, ranges: Iterable[QItemSelectionRange]) -> Flags:
+        chosen = np.zeros(self.shape, bool)
+        for block in ranges:
+            chosen[
+                self.oriented(slice(block.top(), block.bottom() + 1), slice(block.left(), block.right() + 1))
+            ] = True
+        return chosen
+
+    def sentence(self, index: Index) -> str:
+        if not self.node or not index.isValid() or self.is_sum(index):
+            return ""
+        row, state = self.cell(index)
+        given = self._controller.document.network.row_states(self.node, row)
+        condition = listing((f"{parent.label} is {value}" for parent, value in given), 40)
+        chance = f"chance that {self.node.label} is {self.node.states[state]}"
+        value = self.value(index)
+        amount = "not yet entered" if math.isnan(value) else f"{decimal(100 * value, 6, 100)}%"
+        return f"If {condition}, the {chance} is {amount}." if given else f"The {chance} is {amount}."

@@ -1,0 +1,74 @@
+"""A read-only grid over a table of cases."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QTableView, QWidget
+
+from bnengine.data.table import DataTable
+from bnstudio.ui.cpt.model import NO_PARENT, Index
+from bnstudio.ui.dialogs import Dialog
+from bnstudio.ui.theme import theme
+from bnstudio.ui.widgets import column, configured
+
+_MOST_ROWS = 1_000_000
+
+
+class _Cases(QAbstractTableModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.table = DataTable(())
+
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
+        return min(len(self.table), _MOST_ROWS)
+
+    def columnCount(self, parent: Index = NO_PARENT) -> int:
+        return len(self.table.columns)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        if role != Qt.ItemDataRole.DisplayRole:
+            return None
+        return (
+            self.table.columns[section].name if orientation == Qt.Orientation.Horizontal else str(section + 1)
+        )
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ForegroundRole):
+            return None
+        shown = self.table.columns[index.column()]
+        code = int(shown.codes[index.row()])
+        if role == Qt.ItemDataRole.DisplayRole:
+            return shown.states[code] if code >= 0 else "missing"
+        return QColor(theme.colours.arc) if code < 0 else None
+
+
+class DataGrid(QTableView):
+    def __init__(self) -> None:
+        super().__init__()
+        configured(self, accessibleName="Cases", wordWrap=False, tabKeyNavigation=False)
+        self._cases = _Cases(self)
+        self.setModel(self._cases)
+        self.verticalHeader().setDefaultSectionSize(24)
+        self.horizontalHeader().setDefaultSectionSize(116)
+        self.horizontalHeader().setDefaultAlignment(
+            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        )
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.horizontalHeader().setHighlightSections(False)
+
+    def show_table(self, table: DataTable) -> None:
+        self._cases.beginResetModel()
+        self._cases.table = table
+        self._cases.endResetModel()
+
+
+def show_data(owner: QWidget, table: DataTable | None) -> None:
+    if table is not None:
+        dialog, grid = Dialog(owner, table.source or "Data"), DataGrid()
+        grid.show_table(table)
+        dialog.setLayout(column(grid, margin=10))
+        dialog.resize(860, 520)
+        dialog.show()

@@ -1,0 +1,120 @@
+"""Every way by which a network reaches the window."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from bnengine import files
+from bnengine.data.dialect import EXTENSIONS as TABLE_EXTENSIONS
+from bnengine.errors import BNError, counted, quoted
+from bnstudio.control.controller import Notice
+from bnstudio.control.recovery import Draft
+from bnstudio.control.workspace import Workspace
+from bnstudio.project import transfer
+from bnstudio.project.document import Document
+from bnstudio.project.examples import Example
+from bnstudio.ui.dialogs import FileChooser, decide
+from bnstudio.ui.messages import Banner
+from bnstudio.ui.saving import Saving
+from bnstudio.ui.wizards.learn import LearnWizard
+
+
+def noted(text: str, notes: list[str]) -> Notice:
+    """A success, with what it changed: in full if that is short, otherwise behind a button."""
+    if len(notes) > 1 or (notes and len(notes[0]) > 160):
+        return Notice(
+            f"{text} Some things had to change: {counted(len(notes), 'note')}.", "note", tuple(notes)
+        )
+    return Notice(" ".join([text, *notes]), "note" if notes else "done")
+
+
+class Opening:
+    def __init__(self, owner: QWidget, workspace: Workspace, chooser: FileChooser, saving: Saving) -> None:
+        self._owner, self._workspace, self._chooser, self._saving = owner, workspace, chooser, saving
+        self._controller, self._file = workspace.controller, workspace.file
+        self._draft: Draft | None = None
+        self.recovery_banner = Banner({"Restore": self._restore, "Discard": self._ask_to_discard})
+
+    def new(self) -> None:
+        self._saving.when_safe(lambda: self._file.adopt(Document()))
+
+    def example(self, example: Example) -> None:
+        self._saving.when_safe(lambda: self._file.adopt(example.document()))
+
+    def choose(self) -> None:
+        networks = [*transfer.EXTENSIONS, *(f"{suffix}.gz" for suffix in transfer.EXTENSIONS[1:])]
+        self._chooser.to_open(
+            "Open", {"Projects and networks": networks, "Tables to learn from": TABLE_EXTENSIONS}, self.open
+        )
+
+    def open(self, path: Path) -> None:
+        """Read first and ask afterwards, so that a file that cannot be read changes nothing."""
+        if files.extension(path) in TABLE_EXTENSIONS:
+            self.learn(path)
+            return
+
+        def offer(outcome: tuple[Document, list[str]]) -> None:
+            was_modified = self._file.is_modified
+
+            def show() -> None:
+                if was_modified and not self._file.is_modified and self._file.path == path:
+                    return  # just saved over the version that was read
+                self._file.adopt(outcome[0], path)
+                if outcome[1]:
+                    self._controller.noticed.emit(noted(f"Opened {quoted(path.name)}.", outcome[1]))
+
+            self._saving.when_safe(show)
+
+        def refuse(error: BNError) -> None:
+            if not path.exists():
+                self._file.forget(path)
+            self._controller.report(error)
+
+        self._workspace.jobs.run(lambda progress: transfer.read_document(path, progress), offer, refuse)
+
+    def learn(self, path: Path | None = None) -> None:
+        wizard = LearnWizard(self._owner, self._workspace.jobs, self._chooser, self._use_learned)
+        wizard.show()
+        if path:
+            wizard.data.read(path)
+
+    def _use_learned(self, document: Document) -> None:
+        replaces = len(self._controller.document.network) > 0
+        self._controller.replace("Learn network", document, self._file.parting())
+        if replaces:
+            self._controller.noticed.emit(
+                Notice("The learned network replaced the one that was open. Undo brings that back.")
+            )
+
+    def offer_recovery(self) -> None:
+        self._draft = self._workspace.recovery.abandoned()
+        text = ""
+        if self._draft:
+            label = self._draft.label()
+            when = f" from {label.written:%d %B, %H:%M}" if label.written else ""
+            text = f"BN Studio did not close properly. It kept unsaved work on {quoted(label.name)}{when}."
+        self.recovery_banner.say(text)
+
+    def _restore(self) -> None:
+        draft = self._draft
+        assert draft
+
+        def show(document: Document) -> None:
+            self._workspace.recovery.restore(draft, document)
+            self.offer_recovery()
+
+        self._workspace.jobs.run(
+            lambda progress: transfer.read_document(draft.path, progress)[0],
+            lambda document: self._saving.when_safe(lambda: show(document)),
+        )
+
+    def _ask_to_discard(self) -> None:
+        decide(
+            self._owner, "Discard the recovered work?", "This cannot be undone.", {"Discard": self._discard}
+        )
+
+    def _discard(self) -> None:
+        assert self._draft
+        self._draft.delete()
+        self._draft.release()
+        self.offer_recovery()

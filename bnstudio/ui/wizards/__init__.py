@@ -1,0 +1,1 @@
+"""Dialogs that lead through long work."""
