@@ -1,0 +1,57 @@
+import json
+
+import pytest
+from pytest import approx
+
+import bnengine as bn
+from bnstudio.cli import main
+from bnstudio.project import store
+from support.networks import ASIA
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0):
+        assert main(list(map(str, arguments))) == status
+        return capsys.readouterr()
+
+    return run
+
+
+def test_infer(run):
+    answer = json.loads(
+        run("infer", ASIA, "-e", "asia=yes", "-e", "xray=yes", "-e", "dysp!=no", "--json").out
+    )
+    assert answer["posteriors"]["tub"] == approx({"yes": 0.391712, "no": 0.608288}, abs=1e-6)
+    assert list(answer["posteriors"]) == list(bn.read_network(ASIA).by_name)
+    assert "yes  0.2\n" in run("infer", ASIA, "--likelihood", "smoke=1,4").out
+
+
+def test_sample_learn_convert_report(run, tmp_path):
+    run("sample", ASIA, "-n", 4000, "-o", "cases.csv")
+    learned = json.loads(run("learn", "cases.csv", "-o", "a.bnproj", "--json").out)
+    assert learned["rows"] == len(store.load("a.bnproj").data) == 4000
+    assert {"smoke", "bronc"} in [set(arc) for arc in learned["arcs"]]
+    assert "attached data" in run("convert", "a.bnproj", "a.bif").err
+    assert bn.read_network("a.bif") == store.load("a.bnproj").network
+    run("report", "a.bnproj", "-e", "smoke=yes", "-o", "a.html")
+    assert "Learned from 4,000 rows" in (tmp_path / "a.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["infer", "absent.bif"], "no such file"),
+        (["infer", ASIA, "-e", "smoke"], "NODE=STATE"),
+        (["infer", ASIA, "-e", "smoke=yes", "-e", "smoke=no"], "two different findings"),
+        (["infer", ASIA, "-e", "tub=yes", "-e", "either=no"], "cannot all be true"),
+        (["convert", ASIA, "a.docx"], ".bnproj"),
+        (["sample", ASIA, "-n", 10**12, "-o", "a.csv"], "the limit is"),
+        (["report", ASIA, "-o", "absent/a.html"], "Cannot write"),
+    ],
+)
+def test_bad_input_gets_a_sentence(run, tmp_path, arguments, message):
+    output = run(*arguments, status=1)
+    assert message in output.err and not output.out and not list(tmp_path.iterdir())
