@@ -1,5 +1,6 @@
 """The `bnstudio` command: the window, or thin commands over the project and the engine."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -12,6 +13,8 @@ from bnstudio.system_libraries import obstacle_to_window
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a name's letters
     try:
         if not arguments or arguments[0] not in COMMANDS:
             return _open_window(arguments)

@@ -23,6 +23,7 @@ def cells(column):
     "text",
     [
         CLEAN.replace(",", "\t"),
+        CLEAN.replace("town\n", "town\n,mg,\n") + "Total,8,\n",
         CLEAN.replace(",", ";").replace(";1;", ";1,0;", 1),
         CLEAN.replace(",", " , "),
         CLEAN.replace("\n", "\r\n"),

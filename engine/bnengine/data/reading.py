@@ -2,7 +2,6 @@
 
 import csv
 import io
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +9,9 @@ import pyarrow
 import pyarrow.csv
 
 from bnengine import files
-from bnengine.arrays import Flags, Ints
 from bnengine.data.dialect import Dialect, guess_first_line, guess_separator, head
-from bnengine.data.spelling import coded_column, tidied
+from bnengine.data.rows import RawColumn, data_rows
+from bnengine.data.spelling import coded_column
 from bnengine.data.table import DataTable
 from bnengine.errors import FileFormatError, counted, listing, quoted
 from bnengine.files import PathLike
@@ -21,17 +20,6 @@ from bnengine.model.network import unused_name
 from bnengine.progress import Progress
 
 _OTHER_TABLES = (".xlsx", ".xls", ".xlsm", ".ods", ".parquet", ".cas")
-
-
-@dataclass
-class _RawColumn:
-    """Distinct cell texts, and each row's index into them."""
-
-    cells: list[str]
-    indexes: Ints
-
-    def __post_init__(self) -> None:
-        self.filled: Flags = np.array([bool(cell.strip()) for cell in self.cells])[self.indexes]
 
 
 def read_table(path: PathLike, progress: Progress | None = None) -> DataTable:
@@ -58,7 +46,7 @@ def read_with_dialect(path: PathLike, asked: Dialect, progress: Progress) -> tup
     return table, Dialect(separator, first_line, has_header)
 
 
-def _parse(body: str, separator: str, first_line: int, notes: list[str]) -> list[_RawColumn]:
+def _parse(body: str, separator: str, first_line: int, notes: list[str]) -> list[RawColumn]:
     width = len(next(csv.reader(io.StringIO(body[: 2**22]), delimiter=separator), []))
     check_data_size(body.count("\n"), width)
     if not width:
@@ -71,7 +59,7 @@ def _parse(body: str, separator: str, first_line: int, notes: list[str]) -> list
     return _parse_even_rows(_evened(body, separator, width, first_line, notes), separator, width)
 
 
-def _parse_even_rows(body: str, separator: str, width: int) -> list[_RawColumn]:
+def _parse_even_rows(body: str, separator: str, width: int) -> list[RawColumn]:
     names = [str(number) for number in range(width)]
     as_text = pyarrow.dictionary(pyarrow.int32(), pyarrow.string())
     table = pyarrow.csv.read_csv(
@@ -81,7 +69,7 @@ def _parse_even_rows(body: str, separator: str, width: int) -> list[_RawColumn]:
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, as_text)),
     )
     columns = (column.combine_chunks() for column in table.columns)
-    return [_RawColumn(column.dictionary.to_pylist(), column.indices.to_numpy()) for column in columns]
+    return [RawColumn(column.dictionary.to_pylist(), column.indices.to_numpy()) for column in columns]
 
 
 def _evened(body: str, separator: str, width: int, first_line: int, notes: list[str]) -> str:
@@ -113,12 +101,12 @@ def _evened(body: str, separator: str, width: int, first_line: int, notes: list[
 
 
 def _table(
-    raw: list[_RawColumn], source: str, has_header: bool | None, notes: list[str], progress: Progress
+    raw: list[RawColumn], source: str, has_header: bool | None, notes: list[str], progress: Progress
 ) -> tuple[DataTable, bool]:
     raw = [column for column in raw if column.filled.any()]
     if not raw:
         raise FileFormatError("it holds no data.")
-    top = [tidied(column.cells[column.indexes[0]]) for column in raw]
+    top = [column.text(0) for column in raw]
     like_top = [(column.indexes == column.indexes[0]) & column.filled for column in raw]
     copies = np.logical_and.reduce(
         [like for like, cell in zip(like_top, top, strict=True) if cell] or like_top
@@ -127,7 +115,7 @@ def _table(
         # A header's words recur in their columns only where the whole header does.
         recurring = sum(bool((like & ~copies).any()) for like in like_top)
         has_header = recurring <= len(raw) / 2 and (copies.sum() <= 1 or len(set(top)) == len(top) > 1)
-    keep = _data_rows(raw, notes)
+    keep = data_rows(raw, has_header, notes)
     if has_header:
         keep &= ~copies
         keep[0] = False
@@ -151,19 +139,3 @@ def _table(
         else:
             columns.append(coded_column(name, column.cells, column.indexes[keep], notes))
     return DataTable(tuple(columns), source, tuple(notes)), has_header
-
-
-def _data_rows(raw: list[_RawColumn], notes: list[str]) -> Flags:
-    """All rows but the blank ones and a remark below the table."""
-    filled = sum((column.filled for column in raw), np.zeros(len(raw[0].filled), np.int16))
-    keep: Flags = filled > 0
-    if blank := int((~keep).sum()):
-        notes.append(f"Skipped {counted(blank, 'blank row')}.")
-    first = raw[0]
-    for row in np.flatnonzero(keep)[:-6:-1]:
-        alone = len(raw) > 2 and filled[row] == 1 and first.filled[row]
-        if not alone or (first.indexes == first.indexes[row]).sum() > 1:
-            break
-        keep[row] = False
-        notes.append(f"Skipped the remark {quoted(tidied(first.cells[first.indexes[row]]))} below the table.")
-    return keep

@@ -1,6 +1,7 @@
 """Decides which cell texts mean the same state, and which mean a gap."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -10,7 +11,28 @@ from bnengine.arrays import Ints, frozen
 from bnengine.data.table import EMPTY, Column
 from bnengine.errors import counted, listing, quoted
 
-MISSING_MARKERS = frozenset({"?", "*", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "NULL", "null"})
+MISSING_MARKERS = frozenset(
+    {
+        "?",
+        "*",
+        "NA",
+        "na",
+        "N/A",
+        "n/a",
+        "#N/A",
+        "NaN",
+        "nan",
+        "NAN",
+        "NULL",
+        "null",
+        "#DIV/0!",
+        "#VALUE!",
+        "#REF!",
+        "#NAME?",
+        "#NUM!",
+        "#NULL!",
+    }
+)
 
 _NUMBER = re.compile(r"[-+]?(?:\d{1,40}(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,3})?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
@@ -36,7 +58,7 @@ def guarded(text: str) -> str:
 
 
 def tidied(cell: str) -> str:
-    text = " ".join(cell.split())
+    text = " ".join(unicodedata.normalize("NFC", cell).replace("\0", "").split())
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
