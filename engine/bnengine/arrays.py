@@ -1,5 +1,6 @@
 """Names for the array types that cross module borders."""
 
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,3 +19,13 @@ def frozen(array: _Array) -> _Array:
     """Make `array` read-only, so that versions of a value can share it."""
     array.setflags(write=False)
     return array
+
+
+def ragged(rows: Iterable[Iterable[int]]) -> tuple[Ints, Ints]:
+    """Lists of integers end to end, and where each starts, with the end last."""
+    members: list[int] = []
+    starts = [0]
+    for row in rows:
+        members += row
+        starts.append(len(members))
+    return np.array(members, np.int64), np.array(starts, np.int64)

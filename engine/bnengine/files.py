@@ -80,7 +80,10 @@ def replacing(path: PathLike) -> Iterator[Path]:
             os.fsync(file.fileno())
         temporary.replace(target)
     except OSError as error:
-        raise BNError(f"Cannot write {quoted(Path(path).name)}: {_reason(error)}.") from error
+        reason = (
+            _reason(error) if target.parent.exists() else f"there is no folder {quoted(target.parent.name)}"
+        )
+        raise BNError(f"Cannot write {quoted(Path(path).name)}: {reason}.") from error
     finally:
         with suppress(OSError):
             temporary.unlink()

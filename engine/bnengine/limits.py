@@ -14,7 +14,10 @@ MAX_NETWORK_FILE_BYTES = 256 * 2**20
 MAX_DATA_FILE_BYTES = 2**30
 MAX_DATA_COLUMNS = 5_000
 MAX_DATA_CELLS = 1_000_000_000
-MAX_EXACT_ENTRIES = 400_000_000  # in all cliques of one junction tree
+MAX_EXACT_ENTRIES = 1_000_000_000  # in all the cliques of one query
+MAX_EXACT_BYTES = 1_500_000_000
+MAX_JOINT_CELLS = MAX_TABLE_CELLS
+MAX_EXPLANATIONS = 1_000
 
 
 def memory_text(byte_count: int) -> str:

@@ -62,12 +62,12 @@ def test_reordering_parents_and_states_changes_no_labelled_answer():
     assert bn.Inference(changed).query()["A"] == approx([0.3, 0.7])
 
 
-def test_a_new_state_starts_impossible_and_a_removed_one_is_not_shared_out():
+def test_a_new_state_starts_blank_and_a_removed_one_is_not_shared_out():
     grown = states.set_states(n0(), 0, ["0", "1", "2"], [0, 1, None])
-    assert grown["A"].table.values.tolist() == [0.7, 0.3, 0]
+    assert grown["A"].table.probabilities == approx([0.7, 0.3, 0]) and grown["A"].table.unfinished_count == 1
     assert grown["B"].table.unfinished_rows.tolist() == [False, False, True]
     shrunk = states.set_states(grown, 0, ["0", "2"], [0, 2])
-    assert shrunk["A"].table.values.tolist() == [0.7, 0]
+    assert shrunk["A"].table.values == approx([0.7, NAN], nan_ok=True)
     assert shrunk["A"].table.unfinished_count == 1
 
 

@@ -21,20 +21,29 @@ def n0(**more):
     return binary(A=0.3, B=("A", [0.2, 0.9]), **more)
 
 
-def random_network(random, nodes=7, most_states=4, most_parents=3, zeros=0.0, fewest_states=1):
-    sizes = random.integers(fewest_states, most_states + 1, nodes)
+def _with_random_tables(random, sizes, parents, zeros):
     spec = {}
-    for node in random.permutation(nodes):  # so that the nodes are not listed parents first
-        parents = random.permutation(node)[: random.integers(most_parents + 1)]
-        table = random.gamma(0.7, size=[*sizes[parents], sizes[node]]) + 1e-9
+    for node in random.permutation(len(sizes)):  # so that the nodes are not listed parents first
+        table = random.gamma(0.7, size=[*sizes[parents[node]], sizes[node]]) + 1e-9
         table *= (random.random(table.shape) >= zeros) | (table == table.max(axis=-1, keepdims=True))
-        states = [f"s{k}" for k in range(sizes[node])]
-        spec[f"n{node}"] = (
-            states,
-            [f"n{parent}" for parent in parents],
-            table / table.sum(axis=-1, keepdims=True),
-        )
+        states, names = [f"s{k}" for k in range(sizes[node])], [f"n{parent}" for parent in parents[node]]
+        spec[f"n{node}"] = (states, names, table / table.sum(axis=-1, keepdims=True))
     return bn.build_network(spec)
+
+
+def random_network(random, nodes=7, most_states=4, most_parents=3, zeros=0.0, fewest_states=1, reach=None):
+    """Each node's parents are among the `reach` nodes before it."""
+    parents = [
+        random.permutation(np.arange(node)[-(reach or nodes) :])[: random.integers(most_parents + 1)]
+        for node in range(nodes)
+    ]
+    return _with_random_tables(random, random.integers(fewest_states, most_states + 1, nodes), parents, zeros)
+
+
+def grid(random, side):
+    """Binary nodes with arcs to the right and down."""
+    parents = [[node - 1] * (node % side > 0) + [node - side] * (node >= side) for node in range(side**2)]
+    return _with_random_tables(random, np.full(side**2, 2), parents, 0)
 
 
 def random_evidence(random, network, share=0.35):

@@ -18,13 +18,13 @@ def column_for(node: Node, table: DataTable) -> Column | None:
     return alike[0] if len(alike) == 1 else None
 
 
-def coded_cases(network: Network, table: DataTable) -> Codes:
+def coded_cases(network: Network, table: DataTable, ignored: str = "") -> Codes:
     """One row of state indexes per node, with -1 for a gap and throughout for a node that has no column."""
     codes = np.full((len(network), len(table)), EMPTY, np.int16)
     found = False
     for place, node in enumerate(network):
         column = column_for(node, table)
-        if column and (column.name == node.name or column.name not in network):
+        if column and node.name != ignored and (column.name == node.name or column.name not in network):
             codes[place] = _recoding(node, column)[column.codes]
             found = True
     if not found:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -22,13 +23,21 @@ from bnengine.progress import Progress
 _OTHER_TABLES = (".xlsx", ".xls", ".xlsm", ".ods", ".parquet", ".cas")
 
 
+@dataclass(frozen=True)
+class Reading:
+    """A table, the dialect with its guesses filled in, and every column's cells as they were typed."""
+
+    table: DataTable
+    dialect: Dialect
+    typed: dict[str, RawColumn]
+
+
 def read_table(path: PathLike, progress: Progress | None = None) -> DataTable:
     """Read a CSV, TSV or similar file. `table.notes` lists what was changed or left out."""
-    return read_with_dialect(path, Dialect(), progress or Progress())[0]
+    return read_with_dialect(path, Dialect(), progress or Progress()).table
 
 
-def read_with_dialect(path: PathLike, asked: Dialect, progress: Progress) -> tuple[DataTable, Dialect]:
-    """The table, and the dialect with its guesses filled in."""
+def read_with_dialect(path: PathLike, asked: Dialect, progress: Progress) -> Reading:
     name = Path(path).name
     if files.extension(path) in _OTHER_TABLES:
         raise FileFormatError(f"{quoted(name)} is not a plain text table. Save it as CSV and open that.")
@@ -40,10 +49,10 @@ def read_with_dialect(path: PathLike, asked: Dialect, progress: Progress) -> tup
         *above, body = text.split("\n", first_line - 1)
         notes = [f"Skipped {counted(len(above), 'line')} above the table."] if above else []
         raw = _parse(body, separator, first_line, notes)
-        table, has_header = _table(raw, name, asked.has_header, notes, progress)
+        table, has_header, typed = _table(raw, name, asked.has_header, notes, progress)
     except (csv.Error, FileFormatError) as error:
         raise FileFormatError(f"Cannot read {quoted(name)}: {error}") from error
-    return table, Dialect(separator, first_line, has_header)
+    return Reading(table, Dialect(separator, first_line, has_header), typed)
 
 
 def _parse(body: str, separator: str, first_line: int, notes: list[str]) -> list[RawColumn]:
@@ -102,7 +111,7 @@ def _evened(body: str, separator: str, width: int, first_line: int, notes: list[
 
 def _table(
     raw: list[RawColumn], source: str, has_header: bool | None, notes: list[str], progress: Progress
-) -> tuple[DataTable, bool]:
+) -> tuple[DataTable, bool, dict[str, RawColumn]]:
     raw = [column for column in raw if column.filled.any()]
     if not raw:
         raise FileFormatError("it holds no data.")
@@ -125,17 +134,16 @@ def _table(
         notes.append("The first row is read as data, so the columns are numbered.")
     if not keep.any():
         raise FileFormatError("it has a header but no rows of data.")
-    names: list[str] = []
+    typed: dict[str, RawColumn] = {}
     columns = []
     for number, (column, heading) in enumerate(zip(raw, top, strict=True)):
         progress.report(f"Reading {source}", number / len(raw))
-        names.append(
-            name := unused_name(heading if has_header and heading else f"Column {number + 1}", names)
-        )
+        name = unused_name(heading if has_header and heading else f"Column {number + 1}", typed)
+        typed[name] = RawColumn(column.cells, column.indexes[keep])
         if has_header and heading and name != heading:
             notes.append(f"A second column {quoted(heading)} is called {quoted(name)}.")
         if len(column.cells) > MAX_STATES:
             notes.append(f"{quoted(name)} is left out: it has more than {MAX_STATES:,} different values.")
         else:
-            columns.append(coded_column(name, column.cells, column.indexes[keep], notes))
-    return DataTable(tuple(columns), source, tuple(notes)), has_header
+            columns.append(coded_column(name, column.cells, typed[name].indexes, notes))
+    return DataTable(tuple(columns), source, tuple(notes)), has_header, typed

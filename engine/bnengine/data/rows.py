@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,21 +14,23 @@ _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average|count)\b.*", re.IGNOR
 _MOST_FOOTERS = 5
 
 
-@dataclass
+@dataclass(frozen=True)
 class RawColumn:
     """Distinct cell texts, and each row's index into them."""
 
     cells: list[str]
     indexes: Ints
 
-    def __post_init__(self) -> None:
-        self.filled: Flags = np.array([bool(cell.strip()) for cell in self.cells])[self.indexes]
+    @cached_property
+    def filled(self) -> Flags:
+        filled: Flags = np.array([bool(cell.strip()) for cell in self.cells])
+        return filled[self.indexes]
 
     def text(self, row: int) -> str:
         return tidied(self.cells[self.indexes[row]])
 
     def is_unique(self, row: int) -> bool:
-        return np.count_nonzero(self.indexes == self.indexes[row]) == 1
+        return int(np.count_nonzero(self.indexes == self.indexes[row])) == 1
 
 
 def data_rows(raw: list[RawColumn], has_header: bool, notes: list[str]) -> Flags:

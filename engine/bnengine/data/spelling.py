@@ -41,6 +41,7 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r].", re.DOTALL)
 
 
 def number_in(text: str) -> Decimal | None:
+    text = text.replace("．", ".")  # as typed beside full-width digits
     if not _NUMBER.fullmatch(text):
         return None
     return Decimal(text.replace(",", "" if _THOUSANDS.fullmatch(text) else "."))
@@ -62,7 +63,7 @@ def tidied(cell: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
-def _order(text: str) -> tuple[object, ...]:
+def natural_order(text: str) -> tuple[object, ...]:
     number = number_in(text)
     if number is not None:
         return (0, number)
@@ -88,7 +89,7 @@ def coded_column(name: str, cells: Sequence[str], indexes: Ints, notes: list[str
     spellings: dict[object, list[str]] = {}
     for text in values:
         spellings.setdefault(text if exact else meaning(text), []).append(text)
-    groups = sorted(spellings.values(), key=lambda group: _order(group[0]))
+    groups = sorted(spellings.values(), key=lambda group: natural_order(group[0]))
     code_of = {text: code for code, group in enumerate(groups) for text in group}
     code_of |= {marker: -2 - k for k, marker in enumerate(markers)}
     if merged := [f"{quoted(text)} as {quoted(group[0])}" for group in groups for text in group[1:]]:

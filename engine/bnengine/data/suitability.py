@@ -23,7 +23,7 @@ def objection(column: Column) -> str:
     if states == filled and whole and (filled >= 20 or _ID_NAME.fullmatch(column.name)):
         return "differs in every row, like an id"
     if numeric and states > _MOST_NUMBERS:
-        return f"has {states:,} different numbers; group them into ranges first"
+        return f"has {states:,} different numbers, too many for states"
     if states > _MOST_LABELS or (states > 20 and states > filled / 2):
         return f"has {states:,} different values, like free text"
     return ""

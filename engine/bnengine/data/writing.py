@@ -1,14 +1,16 @@
 """Tables to delimited text that a spreadsheet opens safely."""
 
 import gzip
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 import pyarrow
 import pyarrow.compute
+from numpy.typing import NDArray
 
 from bnengine import files
+from bnengine.arrays import Floats
 from bnengine.data.dialect import EXTENSIONS
 from bnengine.data.spelling import guarded
 from bnengine.data.table import DataTable
@@ -19,22 +21,14 @@ from bnengine.progress import Progress
 _CELLS_AT_ONCE = 2_000_000
 
 
+Cells = tuple[Sequence[str], NDArray[np.integer]] | Floats
+"""A column to write: texts with each row's index into them, or numbers, in which NaN is an empty cell."""
+
+
 def write_table(table: DataTable, path: PathLike, progress: Progress | None = None) -> None:
     """Write UTF-8 text with commas if the name ends in `.csv`, and otherwise with tabs."""
-    progress = progress or Progress()
-    separator = separator_for(path)
-    texts = [pyarrow.array(field(text, separator) for text in column.texts) for column in table.columns]
-    step = _CELLS_AT_ONCE // max(len(texts), 1)
-
-    def blocks() -> Iterable[Sequence[pyarrow.Array]]:
-        for start in range(0, len(table), step):
-            progress.report(f"Writing {Path(path).name}", start / len(table))
-            yield [
-                cells.take(column.codes[start : start + step] % np.int32(len(cells)))
-                for cells, column in zip(texts, table.columns, strict=True)
-            ]
-
-    write_rows(path, [column.name for column in table.columns], blocks())
+    columns: dict[str, Cells] = {column.name: (column.texts, column.codes) for column in table.columns}
+    write_columns(columns, len(table), path, progress or Progress())
 
 
 def separator_for(path: PathLike) -> str:
@@ -43,22 +37,35 @@ def separator_for(path: PathLike) -> str:
     return "," if files.extension(path) == ".csv" else "\t"
 
 
-def field(text: str, separator: str) -> str:
-    text = guarded(text)
-    return (
-        '"' + text.replace('"', '""') + '"'
-        if any(sign in text for sign in (separator, '"', "\n", "\r"))
-        else text
-    )
-
-
-def write_rows(path: PathLike, header: Sequence[str], blocks: Iterable[Sequence[pyarrow.Array]]) -> None:
-    """Write blocks of rows, each given as columns of finished fields."""
+def write_columns(columns: Mapping[str, Cells], rows: int, path: PathLike, progress: Progress) -> None:
     separator = separator_for(path)
-    opener = gzip.open if files.is_gzipped(path) else open
+
+    def field(text: str) -> str:
+        text = guarded(text)
+        return (
+            '"' + text.replace('"', '""') + '"' if any(sign in text for sign in f'{separator}"\n\r') else text
+        )
+
+    fields = {
+        name: pyarrow.array(map(field, cells[0]))
+        for name, cells in columns.items()
+        if isinstance(cells, tuple)
+    }
+
+    def part(name: str, block: slice) -> pyarrow.Array:
+        cells = columns[name]
+        if isinstance(cells, tuple):
+            return fields[name].take(
+                cells[1][block] % np.int32(len(cells[0]))
+            )  # negative codes count from the end
+        return pyarrow.array(cells[block], mask=np.isnan(cells[block])).cast(pyarrow.string()).fill_null("")
+
+    step, opener = _CELLS_AT_ONCE // max(len(columns), 1), gzip.open if files.is_gzipped(path) else open
     with files.replacing(path) as temporary, opener(temporary, "wb") as file:
-        file.write((separator.join(field(name, separator) for name in header) + "\n").encode())
-        for columns in blocks:
-            lines = pyarrow.compute.binary_join_element_wise(*columns, separator)
+        file.write((separator.join(map(field, columns)) + "\n").encode())
+        for start in range(0, rows, step):
+            progress.report(f"Writing {Path(path).name}", start / rows)
+            parts = [part(name, slice(start, start + step)) for name in columns]
+            lines = pyarrow.compute.binary_join_element_wise(*parts, separator)
             whole = pyarrow.compute.binary_join(pyarrow.ListArray.from_arrays([0, len(lines)], lines), "\n")
             file.write(whole[0].as_buffer().to_pybytes() + b"\n")

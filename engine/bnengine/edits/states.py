@@ -7,7 +7,7 @@ import numpy as np
 
 from bnengine.limits import check_network_size, check_table_size
 from bnengine.model.network import Network
-from bnengine.model.table import SUM_TOLERANCE, ProbabilityTable
+from bnengine.model.table import ProbabilityTable
 
 
 def set_states(
@@ -15,7 +15,7 @@ def set_states(
 ) -> Network:
     """Add, rename, reorder and remove states. `origins` gives each state's old index, or None if it is new.
 
-    A new state has probability zero in rows that were finished, and blank rows in the children.
+    A new state's cells are blank, in the children too, so beliefs stay as they were until they are typed.
     A removed state's probability is not shared out: the rows that had some become unfinished.
     """
     node = network.by_id[node_id]
@@ -35,9 +35,6 @@ def set_states(
     for member, axis in zip(affected, axes, strict=True):
         values = member.table.values.take([origin or 0 for origin in origins], axis=axis)
         np.moveaxis(values, axis, 0)[fresh] = np.nan
-        if member is node:
-            whole = np.abs(np.nansum(values, axis=-1, keepdims=True) - 1) <= SUM_TOLERANCE
-            values[..., fresh] = np.where(whole, 0.0, np.nan)
         names = tuple(states) if member is node else member.states
         changed.append(replace(member, states=names, table=ProbabilityTable.of(values)))
     return network.with_nodes(changed)

@@ -80,7 +80,7 @@ def _parent_weights(network: Network, node: Node, axes: tuple[int, ...]) -> Floa
     """The parents' joint distribution; where the remaining parents cannot occur, the lost ones' marginal."""
     from bnengine.inference.engine import Inference  # loads numba
 
-    joint = Inference(network).joint([parent.name for parent in network.parents_of(node)])
+    joint = Inference(network).joint([parent.name for parent in network.parents_of(node)]).probabilities
     marginal = joint.sum(axis=tuple(axis for axis in range(joint.ndim) if axis not in axes), keepdims=True)
     return np.where(joint.sum(axis=axes, keepdims=True) > 0, joint, marginal)
 

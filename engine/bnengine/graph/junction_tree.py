@@ -23,7 +23,7 @@ class Clique:
 def junction_tree(
     sizes: Sequence[int], scopes: Sequence[Scope], elimination: Elimination, branch_above: float = math.inf
 ) -> list[Clique]:
-    """Cliques with children before parents, one tree per component, each rooted at its largest clique.
+    """Cliques with children before parents, one tree per component, each rooted at its centre of weight.
 
     Each scope goes to the smallest clique that holds it. A clique of more than `branch_above`
     entries passes neighbours that need only part of it to smaller cliques made for them.
@@ -40,6 +40,7 @@ def junction_tree(
 
 _Link = tuple[frozenset[int], int]
 """The variables shared with a neighbour, and that neighbour: a clique's index, or ~i for the i-th scope."""
+_Visit = tuple[int, int, frozenset[int]]
 
 
 class _Forest:
@@ -118,19 +119,33 @@ class _Forest:
         self.join(clique, branch, best)
         return True
 
+    def walk(self, root: int) -> list[_Visit]:
+        """A component's cliques, depth first, each with its parent and their separator."""
+        visits, stack = [], [(root, -1, frozenset[int]())]
+        while stack:
+            visits.append(visit := stack.pop())
+            clique, parent, _ = visit
+            stack += [(other, clique, shared) for shared, other in self.links[clique] if 0 <= other != parent]
+        return visits
+
+    def centre(self, visits: list[_Visit]) -> int:
+        """The clique none of whose branches has over half of all entries, so that two cores can share them."""
+        below = {clique: self.entries[clique] for clique, _, _ in visits}
+        half = sum(below.values()) / 2
+        for clique, parent, _ in reversed(visits):
+            if below[clique] > half:
+                break
+            below[parent] += below[clique]
+        return clique
+
     def rooted(self) -> list[Clique]:
         count = len(self.entries)
         place = [-1] * count
-        visits: list[tuple[int, int, frozenset[int]]] = []
-        for root in sorted(range(count), key=self.entries.__getitem__, reverse=True):
-            stack = [(root, -1, frozenset[int]())] if place[root] < 0 else []
-            while stack:
-                visits.append(visit := stack.pop())
-                clique, parent, _ = visit
-                place[clique] = count - len(visits)
-                stack += [
-                    (other, clique, shared) for shared, other in self.links[clique] if 0 <= other != parent
-                ]
+        visits: list[_Visit] = []
+        for start in range(count):
+            for visit in self.walk(self.centre(self.walk(start))) if place[start] < 0 else ():
+                visits.append(visit)
+                place[visit[0]] = count - len(visits)
         by_rank = self.rank.__getitem__
         return [
             Clique(

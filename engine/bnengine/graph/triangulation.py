@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from bnengine.arrays import Floats, Ints
+from bnengine.arrays import Floats, Ints, ragged
 from bnengine.jit import kernel, popcount, subroutine
 
 Scope = tuple[int, ...]
@@ -46,8 +46,7 @@ def best_elimination(
     so far would take to use, at `seconds_per_entry`. It is deterministic. Each try costs O(n² + fill).
     """
     count = len(sizes)
-    members = np.fromiter(itertools.chain.from_iterable(scopes), np.int64)
-    starts = np.fromiter(itertools.accumulate(map(len, scopes), initial=0), np.int64)
+    members, starts = ragged(scopes)
     states = np.array(sizes, np.float64)
     delay = np.zeros(count)
     delay[list(last)] = 1e30

@@ -1,28 +1,91 @@
 """Many rows of evidence in one call."""
 
+import math
+from collections.abc import Sequence
+from functools import partial
+
 import numpy as np
 
 from bnengine.arrays import Codes, Floats
-from bnengine.inference.engine import compile_tree
+from bnengine.graph.triangulation import Scope
+from bnengine.inference.dense import SAFE_TOTAL
+from bnengine.inference.exact import JunctionTreeMethod
+from bnengine.inference.flat import FlatNetwork
+from bnengine.inference.planning import Planner
 from bnengine.model.network import Network
 from bnengine.progress import Progress
+from bnengine.threads import CORES, in_parallel
+
+_SECONDS_PER_TASK = 0.1
+_LANES = 4  # fixed, so that sums are added in the same order on any machine
+
+
+def answer_cases(
+    method: JunctionTreeMethod,
+    cases: Codes,
+    marginals: Sequence[Scope],
+    progress: Progress,
+    repeats: Floats | None = None,
+) -> tuple[Floats, Floats]:
+    """ln P(case) for each row of states, in which -1 is a gap, and each row's marginals end to end.
+
+    With `repeats`, the marginals are summed over the rows, that many times each, into one row.
+    An impossible case has -inf and zeros.
+    """
+    flat = method.flat
+    width = sum(math.prod(flat.shape(scope)) for scope in marginals)
+    outputs, log_totals = np.zeros((len(cases) if repeats is None else 1, width)), np.full(len(cases), np.nan)
+    if tree := method.compile(marginals):
+        wanted = range(len(flat), len(flat) + len(marginals))
+
+        def run(rows: slice) -> Floats:
+            progress.check()
+            target = outputs[rows] if repeats is None else np.zeros((1, width))
+            tree.answer_cases(
+                cases[rows],
+                wanted,
+                log_totals[:0] if repeats is None else repeats[rows],
+                target,
+                log_totals[rows],
+            )
+            return target
+
+        step = max(min(int(_SECONDS_PER_TASK / (tree.seconds + 1e-6)), -(-len(cases) // _LANES)), 1)
+        together = step * max(_LANES, CORES)
+        for first in range(0, len(cases), together):
+            if first:
+                progress.report("Working through the cases", first / len(cases))
+            for target in in_parallel(
+                [
+                    partial(run, slice(start, start + step))
+                    for start in range(first, min(first + together, len(cases)), step)
+                ]
+            ):
+                if repeats is not None:
+                    outputs += target
+        if sum(math.log(table[table > 0].min()) for table in flat.tables) > math.log(SAFE_TOTAL):
+            log_totals[np.isnan(log_totals)] = -np.inf  # no possible case is that improbable
+    remaining = np.flatnonzero(np.isnan(log_totals)).tolist()
+    states = np.concatenate([np.arange(size) for size in flat.sizes])
+    for done, row in enumerate(remaining):
+        progress.report("Working through the cases", done / len(remaining))
+        codes = cases[row].repeat(flat.sizes)
+        weights = ((codes < 0) | (codes == states)).astype(np.float64)
+        log_totals[row], found = method.planner.plan(flat, weights, marginals).run(progress)
+        if log_totals[row] > -np.inf:
+            outputs[row if repeats is None else 0] += found * (1 if repeats is None else repeats[row])
+    return log_totals, outputs
 
 
 def expected_counts(
-    network: Network, cases: Codes, weights: Floats, progress: Progress
+    network: Network, planner: Planner, cases: Codes, repeats: Floats, progress: Progress
 ) -> tuple[float, list[Floats]]:
-    """The cases' log-likelihood, and each table's expected counts. `cases` has a row per case."""
-    families = [tuple(network.position[k] for k in (*node.parents, node.id)) for node in network]
-    tree = compile_tree(network, families)
-    tables = [node.table.probabilities for node in network]
-    choices = [np.vstack([np.eye(len(node.states)), np.ones(len(node.states))]) for node in network]
-    total, counts = 0.0, np.zeros(sum(table.size for table in tables))
-    for case, weight in zip(cases.tolist(), weights.tolist(), strict=True):
-        progress.check()
-        log_total, marginals = tree.run(
-            tables + [choice[code] for choice, code in zip(choices, case, strict=True)]
-        )
-        total += weight * log_total
-        counts += weight * marginals
-    parts = np.split(counts, np.cumsum([table.size for table in tables])[:-1])
-    return total, [part.reshape(table.shape) for part, table in zip(parts, tables, strict=True)]
+    """The cases' log-likelihood, and each table's expected counts: the E step of EM."""
+    flat = FlatNetwork(network)
+    log_totals, (counts,) = answer_cases(
+        JunctionTreeMethod(flat, planner), cases, flat.families, progress, repeats
+    )
+    parts = np.split(counts, np.cumsum([table.size for table in flat.tables])[:-1])
+    return float((log_totals * repeats).sum()), [
+        part.reshape(table.shape) for part, table in zip(parts, flat.tables, strict=True)
+    ]

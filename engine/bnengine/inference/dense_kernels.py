@@ -34,7 +34,8 @@ def _map_links(
         outer -= 1
         length *= sizes[variables[first_axis + outer]]
     first = cliques[clique, FIRST_LINK]
-    for link in range(cliques[clique + 1, FIRST_LINK] - first):
+    count = cliques[clique + 1, FIRST_LINK] - first
+    for link in range(count):
         for axis in range(axes):
             stride, found = links[first + link, SIZE], 0
             for place in range(links[first + link, FIRST_VARIABLE], links[first + link + 1, FIRST_VARIABLE]):
@@ -53,7 +54,23 @@ def _map_links(
             filled = grown
         cursors[link, _PATTERN] = _CONSTANT if constant else _CONTIGUOUS if contiguous else _SCATTERED
         cursors[link, _OFFSET] = 0
+    for axis in range(outer):  # two spare rows count the blocks, like an odometer
+        cursors[count, axis], cursors[count + 1, axis] = 0, sizes[variables[first_axis + axis]]
     return length, outer
+
+
+@subroutine
+def _next_block(count: int, outer: int, cursors: Ints) -> bool:
+    """Move every link on to the next block. False after the last."""
+    for axis in range(outer - 1, -1, -1):
+        wraps = cursors[count, axis] == cursors[count + 1, axis] - 1
+        move = -cursors[count, axis] if wraps else 1
+        cursors[count, axis] += move
+        for link in range(count):
+            cursors[link, _OFFSET] += move * cursors[link, STRIDES + axis]
+        if not wraps:
+            return True
+    return False
 
 
 @subroutine
@@ -145,20 +162,66 @@ def propagate(
                     values[down + np.uint64(entry)] = came - sent if sent > -np.inf else came
                 else:
                     values[down + np.uint64(entry)] = came / sent if sent > 0 else 0.0
-        for axis in range(outer):
-            cursors[count, axis] = 0  # the spare row counts blocks, like an odometer
-        axis = 0
-        while axis >= 0:
+        more = True
+        while more:
             if _multiply(count, length, cursors, maps, values, block, logs):
                 _add_up(count, length, cursors, maps, values, block, logs)
-            axis = outer - 1
-            while axis >= 0:
-                size = sizes[variables[cliques[clique, FIRST_AXIS] + axis]]
-                wraps = cursors[count, axis] == size - 1
-                move = 1 - size if wraps else 1
-                cursors[count, axis] += move
-                for link in range(count):
-                    cursors[link, _OFFSET] += move * cursors[link, STRIDES + axis]
-                if not wraps:
-                    break
-                axis -= 1
+            more = _next_block(count, outer, cursors)
+
+
+@kernel
+def list_entries(
+    cliques: Ints,
+    links: Ints,
+    variables: Ints,
+    sizes: Ints,
+    values: Floats,
+    cursors: Ints,
+    maps: Maps,
+    block: Floats,
+    renumbered: Maps,
+    found: Ints,
+    products: Floats,
+    indexes: Maps,
+) -> None:
+    """Find the entries of each clique's product that are not zero. With no room in `products`, only count them.
+
+    For each link that is not a table, `indexes` gets every entry's place in it, through `renumbered`.
+    """
+    written, indexed = 0, 0
+    for clique in range(len(found)):
+        first = cliques[clique, FIRST_LINK]
+        count = cliques[clique + 1, FIRST_LINK] - first
+        length, outer = _map_links(clique, cliques, links, variables, sizes, cursors, maps)
+        for link in range(count):
+            cursors[link, _SOURCE] = links[first + link, UP if link else DOWN]
+            cursors[link, _TARGET] = links[first + link, DOWN]
+        total, kept, more = found[clique], 0, True
+        picks = maps[count * length :]
+        while more:
+            if _multiply(count, length, cursors, maps, values, block, False):
+                picked = 0
+                for entry in range(length):
+                    picks[picked] = entry
+                    picked += block[entry] > 0
+                if len(products):
+                    for entry in range(picked):
+                        products[np.uint64(written + kept + entry)] = block[picks[entry]]
+                    row = np.uint64(indexed + kept)
+                    for link in range(count):
+                        if cursors[link, _TARGET] >= 0:
+                            base, start = (
+                                np.uint64(cursors[link, _TARGET] + cursors[link, _OFFSET]),
+                                np.uint64(link * length),
+                            )
+                            for entry in range(picked):
+                                indexes[row + np.uint64(entry)] = renumbered[
+                                    base + maps[start + picks[entry]]
+                                ]
+                            row += np.uint64(total)
+                kept += picked
+            more = _next_block(count, outer, cursors)
+        found[clique] = kept
+        written += kept
+        for link in range(count):
+            indexed += kept * (cursors[link, _TARGET] >= 0)

@@ -1,67 +1,219 @@
-"""The reusable front door to exact inference."""
+"""The front door to inference."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from bnengine.arrays import Floats
-from bnengine.errors import TooLargeError
-from bnengine.graph.junction_tree import junction_tree
-from bnengine.graph.triangulation import Scope, best_elimination
-from bnengine.inference.dense import DenseTree
-from bnengine.inference.result import Posteriors
-from bnengine.limits import MAX_EXACT_ENTRIES
-from bnengine.model.evidence import Evidence, as_finding
-from bnengine.model.network import Network
+from bnengine.data.matching import coded_cases
+from bnengine.data.table import DataTable
+from bnengine.errors import BNError, TooLargeError, quoted
+from bnengine.graph.triangulation import Scope
+from bnengine.inference.batch import answer_cases
+from bnengine.inference.conflict import minimal_conflict
+from bnengine.inference.elimination import posteriors_by_elimination
+from bnengine.inference.exact import JunctionTreeMethod
+from bnengine.inference.explanations import best_assignments
+from bnengine.inference.flat import FlatNetwork
+from bnengine.inference.methods import DEFAULT_METHOD, DEFAULT_SAMPLES, METHODS, SAMPLING
+from bnengine.inference.planning import Planner
+from bnengine.inference.restriction import Restriction
+from bnengine.inference.result import (
+    Approximation,
+    Explanation,
+    Joint,
+    Posteriors,
+    Predictions,
+    impossible_evidence,
+)
+from bnengine.inference.weighting import likelihood_weighting
+from bnengine.limits import MAX_EXPLANATIONS, MAX_JOINT_CELLS, check_data_size
+from bnengine.model.evidence import Evidence
+from bnengine.model.network import Network, repeated
+from bnengine.progress import Progress
 
-
-def compile_tree(network: Network, marginals: Sequence[Scope]) -> DenseTree:
-    """A tree that takes every node's table and then a weight vector for every node."""
-    sizes = [len(node.states) for node in network]
-    families = [tuple(network.position[k] for k in (*node.parents, node.id)) for node in network]
-    inputs = families + [(k,) for k in range(len(sizes))]
-    scopes = [*inputs, *marginals]
-    elimination = best_elimination(sizes, scopes, 4e-9)
-    if elimination.cost > MAX_EXACT_ENTRIES:
-        raise TooLargeError("This network is too densely connected for exact inference.")
-    return DenseTree(sizes, inputs, marginals, junction_tree(sizes, scopes, elimination, 5000))
+_UNWATCHED = Progress()
 
 
 class Inference:
-    """Exact posteriors by junction tree. It compiles when it needs to."""
+    """Answers queries on one network, and compiles when it needs to.
 
-    def __init__(self, network: Network) -> None:
-        self.network = network
-        self._tree: DenseTree | None = None
+    The default method is exact unless the network is too large for that; it then samples, and says so.
+    """
+
+    def __init__(
+        self, network: Network, method: str = DEFAULT_METHOD, *, samples: int = DEFAULT_SAMPLES, seed: int = 0
+    ) -> None:
+        if method not in METHODS:
+            raise BNError(f"There is no method {quoted(method)}. Choose from: {', '.join(METHODS)}.")
+        if samples < 1:
+            raise BNError("There must be at least one sample.")
+        self.method, self.samples, self.seed = method, samples, seed
+        self._planner = Planner()
+        self._start_on(network)
+
+    def _start_on(self, network: Network) -> None:
+        self.network, self._flat = network, FlatNetwork(network)
+        self._tree = JunctionTreeMethod(self._flat, self._planner)
 
     def update(self, network: Network) -> None:
-        """Go on with an edited network. Only a changed structure compiles again."""
-        if _structure(network) != _structure(self.network):
-            self._tree = None
-        self.network = network
+        """Go on with an edited network. Only a changed structure is triangulated again."""
+        if network is not self.network:
+            self._start_on(network)
 
-    def query(self, evidence: Evidence | None = None) -> Posteriors:
-        network = self.network
-        self._tree = self._tree or compile_tree(network, [(k,) for k in range(len(network))])
-        weights: list[Floats] = [np.ones(len(node.states)) for node in network]
-        log_scale = 0.0
-        for name, value in (evidence or {}).items():
-            given = np.array(as_finding(network[name], value).weights)
-            weights[network.position[network[name].id]] = given / given.max()
-            log_scale += math.log(given.max())
-        log_total, marginals = self._tree.run([node.table.probabilities for node in network] + weights)
-        return Posteriors(network, log_total + log_scale, marginals)
+    def prepare(self) -> None:
+        """Do now, when nobody is waiting, any compiling that the next query would do."""
+        if self.method == DEFAULT_METHOD and len(self.network):
+            self._tree.prepare()
 
-    def joint(self, names: Sequence[str]) -> Floats:
-        network = self.network
-        nodes = [network[name] for name in names]
-        tree = compile_tree(network, [tuple(network.position[node.id] for node in nodes)])
-        tables = [node.table.probabilities for node in network] + [
-            np.ones(len(node.states)) for node in network
+    def query(self, evidence: Evidence | None = None, progress: Progress = _UNWATCHED) -> Posteriors:
+        """Every node's posterior. Impossible evidence is a result, not an error."""
+        weights, log_scale = self._flat.weights(evidence)
+        approximation = None
+        if not len(weights):
+            return Posteriors(self.network, 0.0, weights)
+        if self.method == SAMPLING:
+            log_total, values, approximation = self._sampled(weights, self._flat.singles, "", progress)
+        elif self.method != DEFAULT_METHOD:
+            log_total, values = self._by_textbook_method(weights, progress)
+        else:
+            try:
+                log_total, values = self._tree.posteriors(weights, progress)
+            except TooLargeError as error:
+                log_total, values, approximation = self._sampled(
+                    weights, self._flat.singles, str(error), progress
+                )
+        if log_total == -math.inf:
+            return Posteriors(self.network, log_total, values, conflict=self._conflict(weights, progress))
+        return Posteriors(self.network, (log_total if evidence else 0.0) + log_scale, values, approximation)
+
+    def _by_textbook_method(self, weights: Floats, progress: Progress) -> tuple[float, Floats]:
+        if self.method == "elimination":
+            return posteriors_by_elimination(self._flat, weights, progress)
+        # These two load networkx, which the first answer should not wait for.
+        from bnengine.inference.cutset import posteriors_by_cutset
+        from bnengine.inference.polytree import posteriors_by_polytree
+
+        return (posteriors_by_cutset if self.method == "cutset" else posteriors_by_polytree)(
+            self._flat, weights, progress
+        )
+
+    def _sampled(
+        self, weights: Floats, marginals: Sequence[Scope], reason: str, progress: Progress
+    ) -> tuple[float, Floats, Approximation | None]:
+        if self._is_impossible(weights, progress):
+            return -math.inf, weights, None
+        estimate = likelihood_weighting(self._flat, weights, marginals, self.samples, self.seed, progress)
+        restriction = Restriction(self._flat, weights)
+        places, _ = restriction.places(marginals)
+        sizes = np.array(
+            [math.prod(restriction.sizes[variable] for variable in scope) for scope in marginals]
+        )
+        errors = np.zeros_like(estimate.errors)  # what the evidence settles has no error
+        errors[places] = estimate.errors[places] * (sizes > 1).repeat(sizes)
+        approximation = Approximation(
+            self.samples, estimate.effective_samples, errors, estimate.log_total_error, reason
+        )
+        return estimate.log_total, estimate.marginals, approximation
+
+    def _log_total(self, weights: Floats, progress: Progress) -> float:
+        return self._planner.plan(self._flat, weights, []).run(progress)[0]
+
+    def _is_impossible(self, weights: Floats, progress: Progress) -> bool:
+        """True only if that can be shown exactly."""
+        try:
+            return self._log_total(weights, progress) == -math.inf
+        except TooLargeError:
+            return False
+
+    def _conflict(self, weights: Floats, progress: Progress) -> tuple[str, ...]:
+        flat = self._flat
+
+        def clash(variables: list[int]) -> bool:
+            progress.report("Finding the findings that clash")
+            chosen = flat.no_evidence.copy()
+            for variable in variables:
+                chosen[flat.span(variable)] = weights[flat.span(variable)] > 0
+            return self._is_impossible(chosen, progress)
+
+        return tuple(
+            self.network.nodes[variable].name
+            for variable in minimal_conflict(flat.informed(weights > 0), clash)
+        )
+
+    def check_possible(self, evidence: Evidence | None, progress: Progress = _UNWATCHED) -> None:
+        """Raise ImpossibleEvidenceError, naming the findings that clash, if the evidence is impossible."""
+        weights, _ = self._flat.weights(evidence)
+        if evidence and self._is_impossible(weights, progress):
+            raise impossible_evidence(self._conflict(weights, progress))
+
+    def _variables(self, names: Sequence[str]) -> Scope:
+        if isinstance(names, str) or not names or repeated(names) is not None:
+            raise BNError("Give a list of one or more different nodes.")
+        return tuple(map(self._flat.variable, names))
+
+    def joint(
+        self, names: Sequence[str], evidence: Evidence | None = None, progress: Progress = _UNWATCHED
+    ) -> Joint:
+        """The posterior of these nodes together."""
+        scope = self._variables(names)
+        shape = self._flat.shape(scope)
+        if (cells := math.prod(shape)) > MAX_JOINT_CELLS:
+            raise TooLargeError(
+                f"These nodes have {cells:,} combinations of states; the limit is {MAX_JOINT_CELLS:,}."
+            )
+        weights, log_scale = self._flat.weights(evidence)
+        approximation = None
+        try:
+            log_total, values = self._planner.plan(self._flat, weights, [scope]).run(progress)
+        except TooLargeError as error:
+            log_total, values, approximation = self._sampled(weights, [scope], str(error), progress)
+        if log_total == -math.inf:
+            raise impossible_evidence(self._conflict(weights, progress))
+        approximation = approximation and replace(approximation, errors=approximation.errors.reshape(shape))
+        return Joint(tuple(names), values.reshape(shape), log_total + log_scale, approximation)
+
+    def most_probable(
+        self,
+        evidence: Evidence | None = None,
+        count: int = 1,
+        nodes: Sequence[str] | None = None,
+        progress: Progress = _UNWATCHED,
+    ) -> list[Explanation]:
+        """The `count` likeliest combinations of states, exactly: of all nodes (MPE), or of `nodes` (MAP)."""
+        if not 1 <= count <= MAX_EXPLANATIONS:
+            raise BNError(f"Ask for between 1 and {MAX_EXPLANATIONS:,} explanations.")
+        flat = self._flat
+        chosen = self._variables(list(self.network.by_name) if nodes is None else nodes)
+        weights, log_scale = flat.weights(evidence)
+        if (log_total := self._log_total(weights, progress)) == -math.inf:
+            raise impossible_evidence(self._conflict(weights, progress))
+        needed = sorted(flat.ancestors([*chosen, *flat.informed(weights)]))
+        members = [self.network.nodes[variable] for variable in chosen]
+        return [
+            Explanation(
+                {node.name: node.states[state] for node, state in zip(members, states, strict=True)},
+                min(log_joint - log_total, 0.0),
+                log_joint + log_scale,
+            )
+            for log_joint, states in best_assignments(
+                Restriction(flat, weights), needed, chosen, count, progress
+            )
         ]
-        return tree.run(tables)[1].reshape([len(node.states) for node in nodes])
 
+    def log_likelihoods(self, table: DataTable, progress: Progress = _UNWATCHED) -> Floats:
+        """ln P(row) for each row, with its gaps summed out."""
+        return answer_cases(
+            self._tree, np.ascontiguousarray(coded_cases(self.network, table).T), [], progress
+        )[0]
 
-def _structure(network: Network) -> list[tuple[object, ...]]:
-    return [(node.id, node.parents, len(node.states)) for node in network]
+    def predict(self, table: DataTable, target: str, progress: Progress = _UNWATCHED) -> Predictions:
+        """The target's exact posterior in each row, given the row's other values."""
+        variable = self._flat.variable(target)
+        check_data_size(len(table), 4 * self._flat.sizes[variable])
+        cases = np.ascontiguousarray(coded_cases(self.network, table, ignored=target).T)
+        log_totals, probabilities = answer_cases(self._tree, cases, [(variable,)], progress)
+        probabilities[log_totals == -np.inf] = np.nan
+        return Predictions(target, probabilities / probabilities.sum(axis=1, keepdims=True), log_totals)

@@ -1,36 +1,99 @@
-"""What a query returns."""
+"""What queries return."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
 
 from bnengine.arrays import Floats
-from bnengine.errors import ImpossibleEvidenceError
+from bnengine.errors import ImpossibleEvidenceError, listing, quoted
 from bnengine.model.network import Network
 
-IMPOSSIBLE = "These findings cannot all be true together: the network gives them probability zero."
+_FEW_SAMPLES = 200
+
+
+def impossible_evidence(labels: Sequence[str]) -> ImpossibleEvidenceError:
+    names = listing(map(quoted, labels), 12)
+    if len(labels) == 1:
+        return ImpossibleEvidenceError(
+            f"The finding on {names} is impossible: the tables give it probability zero."
+        )
+    return ImpossibleEvidenceError(
+        f"The findings on {names} cannot all be true: together they have probability zero."
+    )
+
+
+@dataclass(frozen=True)
+class Approximation:
+    """How good a sampled answer is. `errors` are standard errors, laid out like the answer's values.
+
+    `reason` says why sampling was used although it was not asked for.
+    """
+
+    samples: int
+    effective_samples: float
+    errors: Floats
+    log_evidence_error: float
+    reason: str = ""
+
+    @property
+    def sentence(self) -> str:
+        worth = (
+            f", worth about {self.effective_samples:,.0f}"
+            if self.effective_samples < 0.95 * self.samples
+            else ""
+        )
+        doubt = " That is too few to rely on." if self.effective_samples < _FEW_SAMPLES else ""
+        return (
+            f"Approximate, from {self.samples:,} weighted samples{worth}.{doubt} "
+            f"The largest standard error is {100 * self.errors.max(initial=0):.2g} percentage points. {self.reason}"
+        ).strip()
 
 
 class Posteriors(Mapping[str, Floats]):
     """Each node's posterior by name, in state order, and `log_evidence`, which is ln P(evidence).
 
-    Under impossible evidence `impossible` is true, and asking for a posterior raises.
+    Under impossible evidence `conflict` names findings that clash, none of which could be dropped,
+    and asking for a posterior raises. `approximation` is None when the answer is exact.
     """
 
-    __slots__ = ("log_evidence", "network", "values_in_order")
+    __slots__ = ("_values", "approximation", "conflict", "log_evidence", "network")
 
-    def __init__(self, network: Network, log_evidence: float, values_in_order: Floats) -> None:
-        self.network = network
-        self.log_evidence = log_evidence
-        self.values_in_order = values_in_order
+    def __init__(
+        self,
+        network: Network,
+        log_evidence: float,
+        values: Floats,
+        approximation: Approximation | None = None,
+        conflict: tuple[str, ...] = (),
+    ) -> None:
+        self.network, self.log_evidence, self._values = network, log_evidence, values
+        self.approximation, self.conflict = approximation, conflict
 
     @property
     def impossible(self) -> bool:
         return self.log_evidence == -math.inf
 
-    def __getitem__(self, name: str) -> Floats:
+    @property
+    def approximate(self) -> bool:
+        return self.approximation is not None
+
+    def standard_error(self, name: str) -> Floats:
+        """Of each state's posterior; zeros when the answer is exact."""
+        return (
+            self.approximation.errors[self.network.spans[name]]
+            if self.approximation
+            else np.zeros_like(self[name])
+        )
+
+    def check_possible(self) -> None:
         if self.impossible:
-            raise ImpossibleEvidenceError(IMPOSSIBLE)
-        return self.values_in_order[self.network.spans[name]]
+            raise impossible_evidence(self.conflict)
+
+    def __getitem__(self, name: str) -> Floats:
+        self.check_possible()
+        return self._values[self.network.spans[name]]
 
     def __iter__(self) -> Iterator[str]:
         return iter(() if self.impossible else self.network.spans)
@@ -39,4 +102,40 @@ class Posteriors(Mapping[str, Floats]):
         return 0 if self.impossible else len(self.network)
 
     def __repr__(self) -> str:
-        return f"<Posteriors of {len(self)} nodes, ln P(e) = {self.log_evidence:.6g}>"
+        kind = "Approximate posteriors" if self.approximate else "Posteriors"
+        return f"<{kind} of {len(self)} nodes, ln P(e) = {self.log_evidence:.6g}>"
+
+
+@dataclass(frozen=True)
+class Joint:
+    """The posterior of several nodes together, with one axis for each."""
+
+    names: tuple[str, ...]
+    probabilities: Floats
+    log_evidence: float
+    approximation: Approximation | None = None
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """A combination of states, with ln P(states | evidence) and ln P(states, evidence)."""
+
+    states: dict[str, str]
+    log_probability: float
+    log_joint: float
+
+    @property
+    def probability(self) -> float:
+        return math.exp(self.log_probability)
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """For each row of a table: the target's posterior, and ln P(the row's other values).
+
+    A row that is impossible has NaN and -inf.
+    """
+
+    target: str
+    probabilities: Floats
+    log_evidence: Floats

@@ -1,51 +1,93 @@
 """Simulated cases."""
 
+import math
+
 import numpy as np
 
-from bnengine.arrays import Codes, Floats, Ints, frozen
-from bnengine.data.table import Column, DataTable
-from bnengine.errors import BNError
-from bnengine.jit import kernel
+from bnengine.arrays import Codes, Floats, frozen
+from bnengine.data.table import EMPTY, Column, DataTable
+from bnengine.errors import BNError, TooLargeError
+from bnengine.inference.draws import Draw, forward_draws
+from bnengine.inference.elimination import eliminate
+from bnengine.inference.engine import Inference
+from bnengine.inference.factors import normalised, product
+from bnengine.inference.flat import FlatNetwork
+from bnengine.inference.restriction import Restriction
+from bnengine.inference.weighting import nothing_matched, weighted_cases
 from bnengine.limits import check_data_size
+from bnengine.model.evidence import Evidence
 from bnengine.model.network import Network
 from bnengine.progress import Progress
 
+_POOL_CELLS = 100_000_000
 
-def sample(network: Network, rows: int, seed: int = 0, progress: Progress | None = None) -> DataTable:
-    """Forward sampling: each node is drawn given its parents. O(rows × nodes)."""
-    if rows < 1:
-        raise BNError("The number of cases must be at least 1.")
+
+def sample(
+    network: Network,
+    rows: int,
+    evidence: Evidence | None = None,
+    *,
+    gaps: float = 0.0,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> DataTable:
+    """Independent cases from the distribution given the evidence, with a share `gaps` of cells left empty.
+
+    The evidence's ancestors are drawn backwards through their elimination, and all other nodes forwards
+    from their parents. If that elimination is too large, `notes` says what was done instead.
+    """
+    if rows < 1 or not 0 <= gaps < 1 or not len(network):
+        raise BNError("Simulating needs a node, at least one case, and a share of gaps from 0 to below 1.")
     check_data_size(rows, len(network))
-    progress = progress or Progress()
-    random = np.random.default_rng(seed)
-    codes = np.empty((len(network), rows), np.int16)
-    for done, node_id in enumerate(network.order):
+    progress, random = progress or Progress(), np.random.default_rng(seed)
+    flat = FlatNetwork(network)
+    weights, _ = flat.weights(evidence)
+    core = flat.ancestors(flat.informed(weights))
+    codes, notes = np.zeros((len(network), rows), np.int16), []
+    if core:
+        Inference(network).check_possible(evidence, progress)
+        try:
+            _draw_given_evidence(Restriction(flat, weights), sorted(core), codes, random, progress)
+        except TooLargeError:
+            notes.append(_resample(flat, weights, core, codes, random))
+    for done, draw in enumerate(forward_draws(flat, weights, [v for v in flat.order if v not in core])):
         progress.report("Simulating cases", done / len(network))
-        node = network.by_id[node_id]
-        parents = np.array([network.position[parent] for parent in node.parents], np.int64)
-        table = node.table.probabilities
-        shape = np.array(table.shape, np.int64)
-        _draw(
-            table.cumsum(axis=-1).ravel(),
-            shape,
-            parents,
-            network.position[node_id],
-            random.random(rows),
-            codes,
-        )
-    return DataTable(
-        tuple(Column(node.name, node.states, frozen(codes[k])) for k, node in enumerate(network))
+        draw(codes, weights[:0], random)
+    for column in codes if gaps else ():
+        column[random.random(rows) < gaps] = EMPTY
+    columns = tuple(
+        Column(node.name, node.states, frozen(row)) for node, row in zip(network, codes, strict=True)
     )
+    return DataTable(columns, notes=tuple(notes))
 
 
-@kernel
-def _draw(cumulative: Floats, shape: Ints, parents: Ints, node: int, uniform: Floats, codes: Codes) -> None:
-    width = shape[-1]
-    for case in range(len(uniform)):
-        start = 0
-        for axis in range(len(parents)):
-            start = (start + codes[parents[axis], case]) * shape[axis + 1]
-        threshold, state = uniform[case] * cumulative[start + width - 1], 0
-        for k in range(width - 1):
-            state += cumulative[start + k] <= threshold
-        codes[node, case] = state
+def _draw_given_evidence(
+    restriction: Restriction, core: list[int], codes: Codes, random: np.random.Generator, progress: Progress
+) -> None:
+    for variable, factors in reversed(eliminate(restriction, core, progress).factors.items()):
+        progress.report("Simulating cases given the evidence")
+        joined = product(factors)
+        family = (*(other for other in joined.scope if other != variable), variable)
+        Draw(family, normalised(joined.over(family)))(codes, np.zeros(0), random)
+    for variable in core:
+        codes[variable] = restriction.states(variable)[codes[variable]]
+
+
+def _resample(
+    flat: FlatNetwork, weights: Floats, core: set[int], codes: Codes, random: np.random.Generator
+) -> str:
+    """Sampling and importance resampling. Returns the note that says so."""
+    pool = min(max(20 * codes.shape[1], 100_000), _POOL_CELLS // len(flat))
+    drawn, log_weights = weighted_cases(
+        forward_draws(flat, weights, [v for v in flat.order if v in core]), len(flat), pool, random
+    )
+    if log_weights.max() == -math.inf:
+        raise nothing_matched(pool)
+    shares = normalised(log_weights)
+    picks = random.choice(pool, codes.shape[1], p=shares)
+    for variable in core:
+        codes[variable] = drawn[variable, picks]
+    return (
+        "These cases are approximate. The network is too large to draw them exactly under this evidence, so they were "
+        f"resampled from {pool:,} weighted cases, worth about {1 / np.square(shares).sum():,.0f} independent ones."
+    )

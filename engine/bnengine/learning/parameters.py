@@ -11,6 +11,7 @@ from bnengine.data.matching import coded_cases
 from bnengine.data.table import DataTable
 from bnengine.errors import BNError
 from bnengine.inference.batch import expected_counts
+from bnengine.inference.planning import Planner
 from bnengine.learning.counts import Counter
 from bnengine.model.network import Network
 from bnengine.model.table import ProbabilityTable, completed
@@ -87,9 +88,10 @@ def _em(
 ) -> tuple[float, Network]:
     """Expectation-maximisation. The objective is the log-likelihood plus the smoothing's log-prior."""
     previous = objective = -math.inf
+    planner = Planner()
     for iteration in range(max_iterations):
         progress.report(f"Fitting the tables around the gaps: round {iteration + 1}")
-        objective, counts = expected_counts(network, cases, repeats, progress)
+        objective, counts = expected_counts(network, planner, cases, repeats, progress)
         if smoothing:
             objective += smoothing * sum(float(np.log(node.table.probabilities).sum()) for node in network)
         network = _estimated(network, counts, smoothing)

@@ -75,7 +75,9 @@ class Finding:
 
         `origins` gives each new state's old index, or None for a state that is new.
         """
-        fresh = 0.0 if self.kind is FindingKind.OBSERVED else max(self.weights)
+        if self.kind is FindingKind.LIKELIHOOD and None in origins:
+            return None  # only the user knows the new state's weight
+        fresh = float(self.kind is FindingKind.RULED_OUT)
         weights = tuple(fresh if origin is None else self.weights[origin] for origin in origins)
         says_nothing = self.kind is FindingKind.RULED_OUT and all(weights)
         return Finding(self.kind, weights) if any(weights) and not says_nothing else None

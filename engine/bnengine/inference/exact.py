@@ -1,0 +1,77 @@
+"""The junction tree method: a compiled tree where that is cheap, and otherwise a plan for the evidence."""
+
+import math
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from bnengine.arrays import Floats
+from bnengine.errors import TooLargeError
+from bnengine.graph.triangulation import Scope
+from bnengine.inference import compact, planning
+from bnengine.inference.compact import CompactTree
+from bnengine.inference.flat import FlatNetwork
+from bnengine.inference.planning import Planner, Purpose, Triangulated
+from bnengine.inference.restriction import Restriction
+from bnengine.progress import Progress
+
+_COMPILE_AT_ONCE = 2_000_000  # entries; this takes hardly longer than one plan
+_SHRINKS_TO = 0.2  # the least share of a quick triangulation's entries that a better one and the zeros leave
+
+
+class JunctionTreeMethod:
+    """Both ways give the same numbers. A large tree is compiled only when a second query shows it is wanted."""
+
+    def __init__(self, flat: FlatNetwork, planner: Planner) -> None:
+        self.flat, self.planner = flat, planner
+        self._compiled: CompactTree | None = None
+        self._tried = False
+        self._last_plan_seconds = 0.0
+        self._planning_seconds = planning.SECONDS_PER_NODE * len(flat)
+        self._lock = threading.Lock()  # the compiled tree keeps its last messages
+
+    @cached_property
+    def _prior(self) -> Restriction:
+        return Restriction(self.flat, self.flat.no_evidence)
+
+    @cached_property
+    def _rough_entries(self) -> float:
+        return Triangulated(self._prior.problem(range(len(self.flat)), []), Purpose.ESTIMATE).entries
+
+    def compile(self, extra: Sequence[Scope] = ()) -> CompactTree | None:
+        """A tree for every node and these further marginals, or None if it would be too large to pay."""
+        least_entries = self._rough_entries * (_SHRINKS_TO if self.flat.with_zeros else 1)
+        if least_entries <= compact.MOST_ENTRIES:
+            marginals = [*self.flat.singles, *extra] if extra else self.flat.singles
+            with suppress(TooLargeError):
+                triangulated = self.planner.triangulated(
+                    self._prior.problem(range(len(self.flat)), marginals), Purpose.COMPILING
+                )
+                return CompactTree(self._prior, marginals, triangulated.tree)
+        return None
+
+    def prepare(self) -> None:
+        """Compile now if later queries would gain by it."""
+        if not self._tried:
+            entries = self._rough_entries
+            if (
+                entries <= _COMPILE_AT_ONCE
+                or compact.SECONDS_PER_ENTRY * _SHRINKS_TO * entries < self._last_plan_seconds
+            ):
+                self._compiled, self._tried = self.compile(), True
+
+    def posteriors(self, weights: Floats, progress: Progress) -> tuple[float, Floats]:
+        self.prepare()
+        compiled, plan = self._compiled, None
+        if compiled and compiled.seconds > self._planning_seconds + 0.002:
+            plan = self.planner.plan(self.flat, weights, self.flat.singles)
+        if compiled and (plan is None or compiled.seconds < plan.seconds):
+            posteriors = weights.copy()
+            with self._lock:
+                log_total = compiled.answer(posteriors)
+            if not math.isnan(log_total):
+                return log_total, posteriors
+        plan = plan or self.planner.plan(self.flat, weights, self.flat.singles)
+        self._last_plan_seconds = plan.seconds
+        return plan.run(progress)

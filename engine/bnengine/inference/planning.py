@@ -1,0 +1,194 @@
+"""Exact inference by a plan made for one set of evidence.
+
+Observed nodes and impossible states are taken out before triangulating. If the tree is still large,
+the childless nodes are split into groups, each solved with only its own and the evidence's ancestors.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property, lru_cache, partial
+
+import numpy as np
+
+from bnengine.arrays import Floats
+from bnengine.errors import TooLargeError
+from bnengine.graph.junction_tree import junction_tree
+from bnengine.graph.triangulation import Scope, best_elimination
+from bnengine.inference.dense import DenseTree
+from bnengine.inference.flat import FlatNetwork
+from bnengine.inference.restriction import Problem, Restriction
+from bnengine.limits import MAX_EXACT_BYTES, MAX_EXACT_ENTRIES, memory_text
+from bnengine.progress import Progress
+from bnengine.threads import in_parallel
+
+# Rough costs, used only to choose between ways of getting the same answer.
+SECONDS_PER_ENTRY = 3e-9
+SECONDS_PER_NODE = 2e-5
+_SECONDS_PER_TREE = 2e-4
+_SECONDS_TO_TRY = 4e-6  # per node, to see what a group would cost
+
+
+class Purpose(Enum):
+    """What a triangulation is for. The value scales the time spent looking for a good one."""
+
+    ESTIMATE = 0
+    ONE_QUERY = 1
+    COMPILING = 4
+
+
+class Triangulated:
+    """A problem with its elimination order."""
+
+    def __init__(self, problem: Problem, purpose: Purpose) -> None:
+        self.problem, self._compiling = problem, purpose is Purpose.COMPILING
+        self._elimination = best_elimination(problem.sizes, problem.scopes, SECONDS_PER_ENTRY * purpose.value)
+        self.entries = self._elimination.cost
+        self.seconds = (
+            _SECONDS_PER_TREE + SECONDS_PER_NODE * len(problem.tables) + SECONDS_PER_ENTRY * self.entries
+        )
+
+    @cached_property
+    def tree(self) -> DenseTree:
+        """Raises, before allocating, if the tree is past the limits."""
+        check_entries(self.entries)
+        problem, branch_above = self.problem, 1000 if self._compiling else 20_000
+        cliques = junction_tree(problem.sizes, problem.scopes, self._elimination, branch_above)
+        tree = DenseTree(problem, cliques, everywhere=self._compiling)
+        if 8 * tree.length > MAX_EXACT_BYTES:
+            raise TooLargeError(
+                f"Exact inference would need {memory_text(8 * tree.length)} of memory; "
+                f"the limit is {memory_text(MAX_EXACT_BYTES)}."
+            )
+        return tree
+
+
+def check_entries(entries: float, limit: int = MAX_EXACT_ENTRIES) -> None:
+    if entries > limit:
+        amount = f"{entries:,.0f}" if math.isfinite(entries) else "more than 10^18"
+        raise TooLargeError(f"Exact inference would need tables of {amount} entries; the limit is {limit:,}.")
+
+
+@dataclass(frozen=True)
+class _Part:
+    variables: Sequence[int]
+    marginals: Sequence[Scope]
+    triangulated: Triangulated
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Parts that each cover the evidence, and between them every marginal wanted."""
+
+    restriction: Restriction
+    marginals: Sequence[Scope]
+    parts: Sequence[_Part]
+
+    @property
+    def seconds(self) -> float:
+        return sum(part.triangulated.seconds for part in self.parts)
+
+    def run(self, progress: Progress) -> tuple[float, Floats]:
+        """ln P(e), and the marginals end to end, which mean nothing if that is -inf."""
+        restriction, flat = self.restriction, self.restriction.flat
+        if restriction.impossible:
+            return -math.inf, flat.no_evidence[:0]
+        check_entries(sum(part.triangulated.entries for part in self.parts))
+
+        def solve(part: _Part) -> tuple[float, Floats]:
+            progress.check()
+            return part.triangulated.tree.run([restriction.table(variable) for variable in part.variables])
+
+        tasks = [partial(solve, part) for part in self.parts]
+        fit_together = sum(8 * part.triangulated.tree.length for part in self.parts) <= MAX_EXACT_BYTES
+        solved = in_parallel(tasks) if fit_together else [task() for task in tasks]
+        places, length = restriction.places(self.marginals)
+        result = np.zeros(length)
+        for part, (_, marginals) in zip(self.parts, solved, strict=True):
+            if part.marginals is not self.marginals:
+                own = np.zeros(len(flat), bool)
+                own[[variable for (variable,) in part.marginals]] = True
+                places = (restriction.alive & own.repeat(flat.sizes)).nonzero()[0]
+            result[places] = marginals
+        return solved[0][0], result
+
+
+class Planner:
+    """Remembers recent triangulations, which serve again when only states or numbers change."""
+
+    def __init__(self) -> None:
+        self.triangulated = lru_cache(maxsize=32)(Triangulated)
+
+    def _part(self, restriction: Restriction, variables: Sequence[int], marginals: Sequence[Scope]) -> _Part:
+        return _Part(
+            variables,
+            marginals,
+            self.triangulated(restriction.problem(variables, marginals), Purpose.ONE_QUERY),
+        )
+
+    def plan(self, flat: FlatNetwork, weights: Floats, marginals: Sequence[Scope]) -> Plan:
+        """A plan for these marginals, in which nodes that lead to neither them nor the evidence are barren."""
+        restriction = Restriction(flat, weights)
+        if restriction.impossible:
+            return Plan(restriction, marginals, [])
+        if marginals is not flat.singles:
+            needed = flat.ancestors(
+                [*flat.informed(weights), *(variable for scope in marginals for variable in scope)]
+            )
+            return Plan(restriction, marginals, [self._part(restriction, sorted(needed), marginals)])
+        variables = range(len(flat))
+        whole = Triangulated(restriction.problem(variables, marginals), Purpose.ESTIMATE)
+        groups = _groups(restriction, flat.informed(weights), whole)
+        if len(groups) == 1:
+            return Plan(
+                restriction,
+                marginals,
+                [_Part(variables, marginals, self.triangulated(whole.problem, Purpose.ONE_QUERY))],
+            )
+        parts, answered = [], set[int]()
+        for group in groups:
+            parts.append(
+                self._part(restriction, sorted(group), [(variable,) for variable in sorted(group - answered)])
+            )
+            answered |= group
+        return Plan(restriction, marginals, parts)
+
+
+def _groups(restriction: Restriction, informed: list[int], whole: Triangulated) -> list[set[int]]:
+    """Sets of variables that are cheaper to solve one by one than together: keep halving the dearest."""
+    flat = restriction.flat
+    best, least = [set(range(len(flat)))], whole.seconds
+    if SECONDS_PER_ENTRY * whole.entries < 4 * SECONDS_PER_NODE * len(flat):
+        return best
+    core = flat.ancestors(informed)
+    rank = {variable: place for place, variable in enumerate(flat.order)}
+    parents = {parent for family in flat.families for parent in family[:-1]}
+    # Childless nodes with the same early ancestors become neighbours, and so stay together.
+    lineages = sorted(
+        (
+            flat.ancestors([sink]) - core
+            for sink in range(len(flat))
+            if sink not in parents and sink not in core
+        ),
+        key=lambda lineage: sorted(map(rank.__getitem__, lineage)),
+    )
+    groups, spent = [(whole.seconds, lineages, best[0])], 0.0
+    while spent < min(least / 3, 0.5):
+        dearest = max(range(len(groups)), key=lambda place: groups[place][0])
+        members = groups.pop(dearest)[1]
+        if len(members) < 2:
+            break
+        for half in (members[: len(members) // 2], members[len(members) // 2 :]):
+            variables = core.union(*half)
+            groups.append(
+                (
+                    Triangulated(restriction.problem(sorted(variables), []), Purpose.ESTIMATE).seconds,
+                    half,
+                    variables,
+                )
+            )
+            spent += _SECONDS_TO_TRY * len(variables)
+        if (seconds := sum(group[0] for group in groups)) < least:
+            best, least = [group[2] for group in groups], seconds
+    return best
