@@ -1,3 +1,4 @@
+import csv
 import json
 
 import pytest
@@ -40,6 +41,31 @@ def test_sample_learn_convert_report(run, tmp_path):
     assert "Learned from 4,000 rows" in (tmp_path / "a.html").read_text("utf-8")
 
 
+def test_infer_joints_and_explanations(run):
+    arguments = ["-e", "dysp=yes", "--joint", "smoke", "bronc", "--mpe", 2, "--method", "cutset", "--json"]
+    answer = json.loads(run("infer", ASIA, *arguments).out)
+    assert not answer["approximate"] and sum(row["probability"] for row in answer["joint"]) == approx(1)
+    assert answer["explanations"][0]["probability"] == approx(0.20111652 / 0.4359706)
+    assert "smoke=yes, bronc=yes" in run("infer", ASIA, "-e", "dysp=yes", "--map", "smoke", "bronc").out
+
+
+def test_sampled_answers_are_marked(run):
+    output = run("infer", ASIA, "-e", "xray=yes", "--method", "sampling", "--json")
+    answer = json.loads(output.out)
+    assert answer["approximate"] and "Approximate" in output.err
+    assert abs(answer["posteriors"]["lung"]["yes"] - 0.488711) < 4 * answer["standard_errors"]["lung"]["yes"]
+    assert "≈" in run("infer", ASIA, "--method", "sampling").out
+
+
+def test_predict_keeps_ids_and_scores_each_row(run, tmp_path):
+    (tmp_path / "in.csv").write_text("id;Smoke;tub;either\n007;YES;;\n008;no;?;\n009;no;yes;no\n")
+    notes = run("predict", ASIA, "in.csv", "--target", "lung", "-o", "out.csv").err
+    rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8").splitlines()))
+    assert [row["id"] for row in rows] == ["007", "008", "009"]
+    assert [float(row["P(lung=yes)"]) for row in rows[:2]] == approx([0.1, 0.01])
+    assert rows[2]["lung predicted"] == "" and "holds impossible: 3" in notes
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -47,6 +73,7 @@ def test_sample_learn_convert_report(run, tmp_path):
         (["infer", ASIA, "-e", "smoke"], "NODE=STATE"),
         (["infer", ASIA, "-e", "smoke=yes", "-e", "smoke=no"], "two different findings"),
         (["infer", ASIA, "-e", "tub=yes", "-e", "either=no"], "cannot all be true"),
+        (["infer", ASIA, "--method", "polytree"], "no polytree"),
         (["convert", ASIA, "a.docx"], ".bnproj"),
         (["sample", ASIA, "-n", 10**12, "-o", "a.csv"], "the limit is"),
         (["report", ASIA, "-o", "absent/a.html"], "Cannot write"),

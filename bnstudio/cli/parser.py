@@ -8,10 +8,12 @@ from typing import Any
 
 from bnengine import __version__
 from bnengine.errors import quoted, suggestion
+from bnengine.inference.methods import DEFAULT_METHOD, DEFAULT_SAMPLES, METHODS
 from bnengine.learning.settings import ALGORITHMS, SCORES
 from bnengine.limits import MAX_PARENTS
 from bnengine.progress import Progress
 from bnstudio.cli import commands
+from bnstudio.cli.infer import infer
 
 Option = tuple[tuple[str, ...], dict[str, Any]]
 
@@ -38,6 +40,8 @@ def _output(what: str, required: bool = True) -> Option:
 
 
 _FILE = _option("file", type=Path, metavar="FILE", help="a network or project")
+_DATA = _option("data", type=Path, metavar="DATA", help="a CSV or TSV file")
+_CASES_OUT = _output("the .csv or .tsv file to write")
 _JSON = _option("--json", action="store_true", help="print JSON")
 _SEED = _option(
     "--seed", type=_whole_number, default=0, metavar="N", help="for the random choices (default 0)"
@@ -56,12 +60,42 @@ _EVIDENCE = (
 )
 
 COMMANDS = {
-    "infer": Command("print every node's posterior", commands.infer, (_FILE, *_EVIDENCE, _JSON)),
+    "infer": Command(
+        "print every node's posterior",
+        infer,
+        (
+            _FILE,
+            *_EVIDENCE,
+            _option(
+                "--method",
+                default=DEFAULT_METHOD,
+                metavar="M",
+                help=f"{', '.join(METHODS)} (default the first)",
+            ),
+            _option(
+                "--samples", type=_whole_number, default=DEFAULT_SAMPLES, metavar="N", help="if it samples"
+            ),
+            _SEED,
+            _option("--joint", nargs="+", metavar="NODE", help="also print these nodes' joint posterior"),
+            _option(
+                "--mpe",
+                type=_whole_number,
+                nargs="?",
+                const=1,
+                metavar="K",
+                help="also print the K likeliest explanations",
+            ),
+            _option(
+                "--map", nargs="+", metavar="NODE", help="explain with these nodes only, summing out the rest"
+            ),
+            _JSON,
+        ),
+    ),
     "learn": Command(
         "learn a network from a table of cases",
         commands.learn,
         (
-            _option("data", type=Path, metavar="DATA", help="a CSV or TSV file"),
+            _DATA,
             _output("the network or project to write", required=False),
             _option("--algorithm", default="hc", metavar="A", help=f"{', '.join(ALGORITHMS)} (default hc)"),
             _option("--score", default="bic", metavar="S", help=f"{', '.join(SCORES)} (default bic)"),
@@ -79,8 +113,26 @@ COMMANDS = {
         (
             _FILE,
             _option("-n", "--rows", type=_whole_number, required=True, metavar="N", help="how many cases"),
-            _output("the .csv or .tsv file to write"),
+            _CASES_OUT,
+            *_EVIDENCE,
+            _option(
+                "--gaps",
+                type=float,
+                default=0.0,
+                metavar="SHARE",
+                help="of cells to leave empty, such as 0.1",
+            ),
             _SEED,
+        ),
+    ),
+    "predict": Command(
+        "add a node's posterior to every row of a table",
+        commands.predict,
+        (
+            _FILE,
+            _DATA,
+            _option("--target", required=True, metavar="NODE", help="the node to predict"),
+            _CASES_OUT,
         ),
     ),
     "convert": Command(

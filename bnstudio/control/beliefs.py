@@ -1,13 +1,17 @@
 """Keeps the beliefs in step with the document."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject, QTimer, Signal, Slot
 
+from bnengine.inference.methods import DEFAULT_METHOD, DEFAULT_SAMPLES
 from bnengine.inference.result import Posteriors
-from bnengine.model.network import Network, Node
+from bnengine.model.network import Node
+from bnengine.progress import Progress
 from bnstudio.control.controller import Controller
 from bnstudio.control.inference_thread import Answer, InferenceThread, Request
 from bnstudio.project.document import Document
-from bnstudio.project.drawing.cards import Reading
+from bnstudio.project.drawing.cards import Reading, is_long
 
 _GREY_AFTER_MS = 80  # a quicker answer needs no sign that it was awaited
 
@@ -18,76 +22,103 @@ class Beliefs(QObject):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._controller = controller
-        self._asked = 0
+        self._request = Request(0, controller.document, DEFAULT_METHOD, DEFAULT_SAMPLES, Progress())
+        self.method, self.samples = DEFAULT_METHOD, DEFAULT_SAMPLES
         self.answer: Answer | None = None
-        self.overdue = False
-        self._shown: Posteriors | None = None
+        self.stale = False
         self._before: Posteriors | None = None
+        self._rankings: dict[int, tuple[float, ...]] = {}
+        self._readings: dict[int, Reading] = {}
         self._thread = InferenceThread(self)
         self._thread.answered.connect(self._receive)
         self._patience = QTimer(self, singleShot=True, interval=_GREY_AFTER_MS)
-        self._patience.timeout.connect(self._become_overdue)
+        self._patience.timeout.connect(self._go_stale)
         controller.document_changed.connect(self._follow)
-        controller.document_opened.connect(self._forget)
+        controller.document_opened.connect(self._start_over)
 
     def start(self) -> None:
         self._thread.start()
 
     def close(self) -> None:
+        self._request.progress.cancel()
         self._thread.close()
+
+    def use(self, method: str, samples: int = DEFAULT_SAMPLES) -> None:
+        self.method, self.samples = method, samples
+        self._ask()
 
     @property
     def is_current(self) -> bool:
         """Whether `answer` is for the document as it is now."""
-        return self.answer is not None and self.answer.request.number == self._asked
+        return self.answer is not None and self.answer.request is self._request
 
     @property
-    def stale(self) -> bool:
-        """Whether the bars show an earlier state of the document, and are therefore greyed."""
-        return self.overdue or (self.answer is not None and self.answer.posteriors is not self._shown)
+    def posteriors(self) -> Posteriors | None:
+        """The latest, which may be for the document as it was a moment ago."""
+        return self.answer.posteriors if self.answer else None
+
+    @property
+    def conflict(self) -> list[int]:
+        """The nodes whose findings clash, in the order entered."""
+        if self.posteriors is None or not self.posteriors.conflict:
+            return []
+        clashing = {self.posteriors.network[name].id for name in self.posteriors.conflict}
+        return [node for node in self._controller.document.findings if node in clashing]
 
     def reading(self, node: Node) -> Reading:
+        if node.id not in self._readings:
+            self._readings[node.id] = replace(
+                self._reading(self.posteriors, node),
+                before=self._reading(self._before, node).beliefs,
+                ranking=self._rankings.get(node.id, ()),
+                stale=self.stale,
+            )
+        return self._readings[node.id]
+
+    def _reading(self, posteriors: Posteriors | None, node: Node) -> Reading:
+        """The node is found by id, because the posteriors may be from before an edit."""
+        then = posteriors.network.by_id.get(node.id) if posteriors else None
         finding = self._controller.document.findings.get(node.id)
-        return Reading(_beliefs(self._shown, node), _beliefs(self._before, node), finding, self.stale)
+        if then is None or len(then.states) != len(node.states):
+            return Reading(finding=finding)
+        return Reading.of(posteriors, then.name, finding)
 
     def _follow(self, before: Document, after: Document) -> None:
         if before.findings != after.findings or before.network is not after.network:
             self._ask()
 
-    def _forget(self) -> None:
-        self.answer = self._shown = self._before = None
-        self._ask()
-        self.changed.emit()
+    def _start_over(self) -> None:
+        self.answer, self._before, self._rankings = None, None, {}
+        self.use(DEFAULT_METHOD)
+        self._announce()
 
     def _ask(self) -> None:
-        self._asked += 1
-        self._thread.ask(Request(self._asked, self._controller.document))
+        self._readings.clear()
+        self._request.progress.cancel()
+        self._request = Request(
+            self._request.number + 1, self._controller.document, self.method, self.samples, Progress()
+        )
+        self._thread.ask(self._request)
         if not self._patience.isActive():
             self._patience.start()
 
-    def _become_overdue(self) -> None:
-        self.overdue = True
-        self.changed.emit()
+    def _go_stale(self) -> None:
+        self.stale = True
+        self._announce()
 
     @Slot(object)
     def _receive(self, answer: Answer) -> None:
-        if answer.request.number != self._asked:
+        if answer.request.number != self._request.number:
             return
         self._patience.stop()
-        self.answer, self.overdue = answer, False
-        if answer.posteriors is not None and not answer.posteriors.impossible:
-            self._before = self._shown if _same_model(self._shown, answer.posteriors.network) else None
-            self._shown = answer.posteriors
+        document, previous = answer.request.document, self.posteriors
+        self._before = previous if previous and previous.network is document.network else None
+        self.answer, self.stale = answer, False
+        for node in filter(is_long, document.network) if answer.posteriors else ():
+            if node.id not in document.findings:
+                self._rankings[node.id] = self._reading(answer.posteriors, node).beliefs
+        self._announce()
+
+    def _announce(self) -> None:
+        self._readings.clear()
         self.changed.emit()
-
-
-def _same_model(posteriors: Posteriors | None, network: Network) -> bool:
-    return posteriors is not None and posteriors.network is network
-
-
-def _beliefs(posteriors: Posteriors | None, node: Node) -> tuple[float, ...]:
-    """The node's beliefs, found by id because they may be from before an edit."""
-    then = posteriors.network.by_id.get(node.id) if posteriors else None
-    if posteriors is None or then is None or len(then.states) != len(node.states):
-        return ()
-    return tuple(posteriors[then.name].tolist())

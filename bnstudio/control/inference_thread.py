@@ -8,18 +8,25 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QThread, Signal
 
 import bnengine as bn
+from bnengine.errors import CancelledError
 from bnengine.inference.result import Posteriors
+from bnengine.progress import Progress
 from bnstudio.control.jobs import explained
 from bnstudio.project.document import Document
 
 if TYPE_CHECKING:
     from bnengine.inference.engine import Inference
 
+_IDLE_SECONDS = 0.05  # the window paints first; then a large network is compiled for the clicks to come
+
 
 @dataclass(frozen=True)
 class Request:
     number: int
     document: Document
+    method: str
+    samples: int
+    progress: Progress
 
 
 @dataclass(frozen=True)
@@ -33,7 +40,7 @@ class Answer:
 
 
 class InferenceThread(QThread):
-    """Answers the newest request; one that is still waiting when the next arrives is dropped."""
+    """Answers the newest request; the asker cancels those that it no longer needs."""
 
     answered = Signal(object)
 
@@ -55,29 +62,38 @@ class InferenceThread(QThread):
         self.wait()
 
     def run(self) -> None:
-        engine = _warmed_up_engine()
+        self._engine = _warmed_up_engine()
         while request := self._next():
-            self.answered.emit(_answer(engine, request))
+            try:
+                self.answered.emit(self._answer(request))
+                if not self._is_wanted_within(_IDLE_SECONDS):
+                    self._engine.prepare()
+            except CancelledError:
+                continue
+            except Exception as error:
+                self.answered.emit(Answer(request, problem=str(explained(error))))
+
+    def _answer(self, request: Request) -> Answer:
+        started, network = time.perf_counter(), request.document.network
+        if (self._engine.method, self._engine.samples) != (request.method, request.samples):
+            self._engine = bn.Inference(network, request.method, samples=request.samples)
+        self._engine.update(network)
+        posteriors = self._engine.query(request.document.evidence, request.progress)
+        return Answer(request, posteriors, time.perf_counter() - started)
+
+    def _is_wanted_within(self, seconds: float | None) -> bool:
+        with self._changed:
+            return bool(self._changed.wait_for(lambda: self._waiting or self._closing, seconds))
 
     def _next(self) -> Request | None:
+        self._is_wanted_within(None)
         with self._changed:
-            self._changed.wait_for(lambda: self._waiting or self._closing)
             request, self._waiting = self._waiting, None
             return None if self._closing else request
 
 
 def _warmed_up_engine() -> "Inference":
     """Load the kernels now, so that the time shown for the first answer is its own."""
-    engine = bn.Inference(bn.build_network({"a": (["0", "1"], [], None), "b": (["0", "1"], ["a"], None)}))
+    engine = bn.Inference(bn.build_network({"a": (["0", "1"], [], [1, 0]), "b": (["0", "1"], ["a"], None)}))
     engine.query()
     return engine
-
-
-def _answer(engine: "Inference", request: Request) -> Answer:
-    started = time.perf_counter()
-    try:
-        engine.update(request.document.network)
-        posteriors = engine.query(request.document.evidence)
-    except Exception as error:
-        return Answer(request, problem=str(explained(error)))
-    return Answer(request, posteriors, time.perf_counter() - started)

@@ -23,6 +23,7 @@ class Workspace:
 
     def close(self) -> None:
         """End every thread; Qt aborts if one is destroyed while it runs."""
+        self.controller.undo_stack.blockSignals(True)  # it announces its own destruction
         self.recovery.timer.stop()
         self.jobs.close()
         self.beliefs.close()

@@ -1,5 +1,6 @@
 """Edits to a document's diagram. None of them changes a belief."""
 
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 from bnengine.model.diagram import Note
 from bnstudio.project.document import Document, Selection
 from bnstudio.project.drawing.cards import card_size
+
+_LEAST_GAP = 24
 
 
 def move(document: Document, selection: Selection, dx: float, dy: float) -> Document:
@@ -54,14 +57,21 @@ def align(document: Document, nodes: Collection[int], axis: str, anchor: float) 
     low = min(start for start, _ in extents.values())
     high = max(start + length for start, length in extents.values())
     line = low + anchor * (high - low)
-    return _change(document, {node: {axis: line - anchor * length} for node, (_, length) in extents.items()})
+    changes = {node: {axis: line - anchor * length} for node, (_, length) in extents.items()}
+    other, edge = "y" if axis == "x" else "x", -math.inf
+    for node, (start, length) in sorted(_extents(document, nodes, other).items(), key=lambda item: item[1]):
+        changes[node][other] = start if start >= edge else edge + _LEAST_GAP  # or one would hide another
+        edge = changes[node][other] + length
+    return _change(document, changes)
 
 
 def distribute(document: Document, nodes: Collection[int], axis: str) -> Document:
     """Leave equal gaps between the cards."""
     extents = sorted(_extents(document, nodes, axis).items(), key=lambda item: item[1])
     start, end = extents[0][1][0], sum(extents[-1][1])
-    gap = max((end - start - sum(length for _, (_, length) in extents)) / max(len(extents) - 1, 1), 16)
+    gap = max(
+        (end - start - sum(length for _, (_, length) in extents)) / max(len(extents) - 1, 1), _LEAST_GAP
+    )
     changes = {}
     for node, (_, length) in extents:
         changes[node] = {axis: start}

@@ -38,7 +38,7 @@ def lay_out(sizes: Sequence[Pair], arcs: Arcs) -> list[Pair]:
     root = math.sqrt(len(sizes))
     for rightward, most in ((False, 1.6 * root), (True, 1.5 * root), (False, 1.25 * root)):
         boxes = turned if rightward else sizes
-        centres = _dot(boxes, arcs, _wrapped(ranks, arcs, math.ceil(most)), 70 if rightward else 56)
+        centres = _dot(boxes, arcs, _wrapped(ranks, arcs, math.ceil(most)), 90 if rightward else 56)
         corners = _corners(boxes, _squeezed(boxes, centres))
         corners = [(y, x) for x, y in corners] if rightward else corners
         if span(corners) < 0.9 * span(best):

@@ -1,6 +1,6 @@
 """Edits to a document's evidence."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from bnengine.model.evidence import Finding
@@ -20,6 +20,13 @@ def retract(document: Document, nodes: Collection[int]) -> Document:
 
 def observe(document: Document, node: int, state: int) -> Document:
     return set_finding(document, node, Finding.observed(document.network.by_id[node], state))
+
+
+def observe_all(document: Document, states: Mapping[str, str]) -> Document:
+    """Observe states given by name."""
+    nodes = [(document.network[name], state) for name, state in states.items()]
+    observed = {node.id: Finding.observed(node, node.state_index(state)) for node, state in nodes}
+    return replace(document, findings={**document.findings, **observed})
 
 
 def toggle_observed(document: Document, node: int, state: int) -> Document:

@@ -21,16 +21,32 @@ _LARGEST_IN_PROCESS = 100  # nodes and arcs; dot holds the GIL and cannot be int
 
 def corners(document: Document, progress: Progress) -> dict[int, Point]:
     """Where each card's top left corner should go, below any notes."""
-    network, places = document.network, document.diagram.placements
     progress.report("Laying out the network")
-    sizes = [card_size(node, node.id in places and places[node.id].collapsed) for node in network]
-    arcs = [(network.position[parent], network.position[child]) for parent, child in network.arc_ids]
+    nodes = list(document.network.by_id)
+    sizes, arcs = _graph(document, nodes)
     small = len(sizes) + len(arcs) <= _LARGEST_IN_PROCESS
     found = dot.lay_out(sizes, arcs) if small else _in_child_process(sizes, arcs, progress)
     notes = [note_rect(note) for note in document.diagram.notes.values()]
     left = min((note.x for note in notes), default=0)
     top = max((note.y + note.height + 30 for note in notes), default=0)
-    return {node.id: (x + left, y + top) for node, (x, y) in zip(network, found, strict=True)}
+    return {node: (x + left, y + top) for node, (x, y) in zip(nodes, found, strict=True)}
+
+
+def gathered(document: Document, nodes: Sequence[int]) -> dict[int, Point]:
+    """Corners for a few nodes laid out by themselves."""
+    return dict(zip(nodes, dot.lay_out(*_graph(document, nodes)), strict=True))
+
+
+def _graph(document: Document, nodes: Sequence[int]) -> tuple[list[Point], list[tuple[int, int]]]:
+    network, places, box = (
+        document.network,
+        document.diagram.placements,
+        {node: k for k, node in enumerate(nodes)},
+    )
+    sizes = [card_size(network.by_id[node], node in places and places[node].collapsed) for node in nodes]
+    return sizes, [
+        (box[parent], box[child]) for parent, child in network.arc_ids if parent in box and child in box
+    ]
 
 
 def _in_child_process(
@@ -76,8 +92,13 @@ def _crowded(document: Document) -> bool:
 
 
 def free_spot(document: Document, wanted: Rect) -> Point:
-    """The corner nearest to that of `wanted`, along a spiral, where it covers no card."""
-    obstacles = Obstacles(card_rect(node, document.diagram.placements[node.id]) for node in document.network)
+    """The corner nearest to that of `wanted`, along a spiral, where it covers no card or note."""
+    obstacles = Obstacles(
+        [
+            *(card_rect(node, document.diagram.placements[node.id]) for node in document.network),
+            *map(note_rect, document.diagram.notes.values()),
+        ]
+    )
     for step in range(2000):
         radius = 30 * math.sqrt(step)
         spot = wanted._replace(

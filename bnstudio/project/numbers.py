@@ -18,6 +18,18 @@ def percent(probability: float) -> str:
     return f"{_scientific(100 * probability, 0)}%" if probability else "0%"
 
 
+def points(error: float) -> str:
+    """An error in percentage points, rounded up."""
+    return f"{math.ceil(1000 * error) / 10:g}"
+
+
+def estimate(probability: float, error: float, with_error: bool = True) -> str:
+    """A percentage, marked as approximate if it has a standard error."""
+    if not error:
+        return percent(probability)
+    return f"≈{100 * probability:.1f}%" + (f" ±{points(error)}" if with_error else "")
+
+
 def decimal(value: float, digits: int = 6, whole: float = 1.0) -> str:
     """At most `digits` significant digits, or more where fewer would round up to `whole`."""
     text = f"{value:.{digits}g}"
@@ -40,3 +52,7 @@ def duration(seconds: float) -> str:
     if seconds < 0.001:
         return f"{max(seconds * 1000, 0.01):.2f} ms"
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.1f} s"
+
+
+def evidence_probability(log_evidence: float, is_sampled: bool) -> str:
+    return f"P(evidence) {'≈' if is_sampled else '='} {from_log(log_evidence)}"

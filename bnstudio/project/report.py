@@ -7,13 +7,13 @@ from pathlib import Path
 import jinja2
 
 from bnengine import __version__, files
-from bnengine.errors import FileFormatError, ImpossibleEvidenceError, quoted
+from bnengine.errors import FileFormatError, quoted
 from bnengine.files import PathLike
-from bnengine.inference.result import IMPOSSIBLE
 from bnengine.model.network import Network, Node
 from bnengine.progress import Progress
 from bnstudio.project import numbers
 from bnstudio.project.document import Document
+from bnstudio.project.drawing.cards import Reading
 from bnstudio.project.drawing.picture import picture
 from bnstudio.project.drawing.svg import svg
 from bnstudio.project.problems import unfinished_notice
@@ -29,10 +29,9 @@ def write_report(document: Document, path: PathLike, progress: Progress) -> None
         raise FileFormatError(f"{quoted(Path(path).name)} must end in .html.")
     progress.report("Computing the beliefs")
     engine = Inference(document.network)
-    posteriors = engine.query(document.evidence)
-    if posteriors.impossible:
-        raise ImpossibleEvidenceError(IMPOSSIBLE)
-    priors = engine.query() if document.findings else None
+    posteriors = engine.query(document.evidence, progress)
+    posteriors.check_possible()
+    priors = engine.query({}, progress) if document.findings else None
     progress.report("Writing the report")
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(FOLDER / "templates"),
@@ -41,7 +40,7 @@ def write_report(document: Document, path: PathLike, progress: Progress) -> None
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(percent=numbers.percent, from_log=numbers.from_log)
+    environment.filters.update(evidence_probability=numbers.evidence_probability)
     page = environment.get_template("report.html").render(
         document=document,
         network=document.network,
@@ -50,6 +49,7 @@ def write_report(document: Document, path: PathLike, progress: Progress) -> None
         priors=priors,
         notice=unfinished_notice(document.network),
         table_rows=_table_rows,
+        reading=Reading.of,
         date=datetime.date.today().isoformat(),
         version=__version__,
     )

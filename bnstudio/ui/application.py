@@ -66,5 +66,6 @@ def run(path: Path | None) -> int:
     if path:
         window.opening.open(path)
     status = application.exec()
+    sys.excepthook = sys.__excepthook__
     workspace.close()
     return status

@@ -47,10 +47,13 @@ class Docks:
                 dock.hide()
 
     def reset(self) -> None:
+        first_in: dict[Area, QDockWidget] = {}
         for dock, area, _, shown in self._docks.values():
             self._window.addDockWidget(area, dock)
+            if first_in.setdefault(area, dock) is not dock:
+                self._window.tabifyDockWidget(first_in[area], dock)
             dock.setVisible(shown)
-        for dock, area, size, _ in self._docks.values():
+        for dock, area, size, _ in (entry for entry in self._docks.values() if entry[3]):
             self._window.resizeDocks(
                 [dock],
                 [size],
@@ -77,6 +80,7 @@ class Docks:
                 partial(toggle, dock),
                 checked=partial(is_shown, dock),
             )
-            for name, (dock, *_) in self._docks.items()
+            for name, (dock, *_, shown) in self._docks.items()
+            if shown
         ]
         return [*toggles, Command("dock.reset", "Reset the panels", self.reset)]

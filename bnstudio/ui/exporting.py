@@ -8,7 +8,7 @@ from bnengine.errors import quoted
 from bnengine.formats.registry import FORMATS
 from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
-from bnstudio.project import transfer
+from bnstudio.project import edits, transfer
 from bnstudio.project.document import Document
 from bnstudio.project.drawing.picture import Picture, picture
 from bnstudio.project.drawing.svg import svg
@@ -24,7 +24,7 @@ def _picture(document: Document, progress: Progress) -> Picture:
     from bnengine.inference.engine import Inference  # loads numba
 
     progress.report("Drawing the diagram")
-    return picture(document, Inference(document.network).query(document.evidence))
+    return picture(document, Inference(document.network).query(document.evidence, progress))
 
 
 def _write_report(document: Document, path: Path, progress: Progress) -> None:
@@ -35,7 +35,7 @@ def _write_report(document: Document, path: Path, progress: Progress) -> None:
 
 class Exporting:
     def __init__(self, workspace: Workspace, chooser: FileChooser) -> None:
-        self._workspace, self._chooser = workspace, chooser
+        self._workspace, self.chooser = workspace, chooser
 
     def network(self, suffix: str) -> None:
         self.ask(FORMATS[suffix].title, [suffix, f"{suffix}.gz"], transfer.write_document)
@@ -57,10 +57,12 @@ class Exporting:
     def report(self) -> None:
         self.ask("HTML report", [".html", ".htm"], _write_report)
 
-    def ask(self, kind: str, suffixes: Sequence[str], write: Writer) -> None:
+    def ask(self, kind: str, suffixes: Sequence[str], write: Writer, name: str = "") -> None:
         finish_typing()
         controller = self._workspace.controller
-        document = controller.document
+        document = edits.describe_network(
+            controller.document, "name", controller.document.network.name or self._workspace.file.name
+        )
 
         def start(path: Path) -> None:
             self._workspace.jobs.run(
@@ -68,4 +70,4 @@ class Exporting:
                 lambda notes: controller.noticed.emit(noted(f"Exported {quoted(path.name)}.", notes or [])),
             )
 
-        self._chooser.to_save(f"Export: {kind}", kind, suffixes, self._workspace.file.name, start)
+        self.chooser.to_save(f"Export: {kind}", kind, suffixes, name or self._workspace.file.name, start)

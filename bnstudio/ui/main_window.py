@@ -9,8 +9,11 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QStackedWidget
 
 from bnstudio.control.workspace import Workspace
 from bnstudio.project.document import Document
+from bnstudio.ui.analyses.explanations import ExplanationsPanel
+from bnstudio.ui.analyses.joint import JointPanel
 from bnstudio.ui.canvas.canvas import Canvas
 from bnstudio.ui.commands import menus
+from bnstudio.ui.commands.analysis import analysis_commands
 from bnstudio.ui.commands.edit import edit_commands
 from bnstudio.ui.commands.file import file_commands
 from bnstudio.ui.commands.registry import Command, Registry
@@ -64,6 +67,9 @@ class MainWindow(QMainWindow):
         self.docks.add("Evidence", self.evidence, Area.LeftDockWidgetArea, 244)
         self.docks.add("Inspector", self.inspector, Area.RightDockWidgetArea, 258)
         self.docks.add("Probability table", self.table, Area.BottomDockWidgetArea, 222)
+        self.explanations, self.joint = ExplanationsPanel(workspace), JointPanel(workspace)
+        for analysis in (self.explanations, self.joint):
+            self.docks.add(analysis.windowTitle(), analysis, Area.RightDockWidgetArea, 258, shown=False)
         self.commands = Registry(self, self.canvas, lambda: self.is_open, controller.report)
         self._add_commands()
         self.statusBar().setSizeGripEnabled(False)
@@ -93,6 +99,10 @@ class MainWindow(QMainWindow):
         commands.add(edit_commands(self.canvas))
         commands.add(arrange_commands(self.canvas, workspace.jobs))
         commands.add(view_commands(self.canvas, workspace.settings))
+        commands.add(
+            analysis_commands(self, workspace, self.docks, self.explanations, self.joint, self.exporting)
+        )
+        commands.fill(self.evidence.verdict.methods, commands.family("method."))
         commands.add(self.docks.commands())
         commands.add(
             [
@@ -143,7 +153,7 @@ class MainWindow(QMainWindow):
             self.canvas.narrowed,
         ):
             signal.connect(self._refresh)
-        for menu in self.menuBar().findChildren(QMenu):
+        for menu in self.findChildren(QMenu):
             menu.aboutToShow.connect(self._refresh)
 
     def _refresh(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QEvent, QObject, QTimer, Slot
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Slot
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QWidget
 
 from bnstudio.control.controller import Notice
@@ -19,60 +19,78 @@ _LOOKS = {  # icon, its colour, and milliseconds shown
 _SHOW_PROGRESS_AFTER_MS = 100
 
 
-class Toast(QFrame):
-    """Floats at the foot of its parent."""
+class Floating(QFrame):
+    """A message with at most one remedy, floating at the top or the foot of its parent."""
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, at_top: bool) -> None:
         super().__init__(parent)
-        configured(self, accessibleName="Message")
-        self.notice = Notice("")
-        self._icon, self._text = QLabel(), label(wrap=True)
-        self._more = button("Details", lambda: show_list(parent, "Details", self.notice.details))
-        layout = row(
-            self._icon,
-            self._text,
-            self._more,
-            tool_button("close", "Dismiss", self.hide),
-            spacing=8,
-            grow=self._text,
-        )
+        self.setAccessibleName("Message")
+        self._room, self._at_top = parent, at_top
+        self._remedy: Callable[[], object] = self.hide
+        self._icon, self.text = QLabel(), label(wrap=True)
+        self._button = button("", lambda: self._remedy())
+        dismiss = tool_button("close", "Dismiss", self.hide)
+        for control in (self._button, dismiss):
+            control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        layout = row(self._icon, self.text, self._button, dismiss, spacing=8, grow=self.text)
         layout.setContentsMargins(12, 7, 6, 7)
         self.setLayout(layout)
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self.hide)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         parent.installEventFilter(self)
         self.hide()
 
-    def tell(self, notice: Notice) -> None:
-        icon, colour, duration = _LOOKS[notice.kind]
-        self.notice = notice
-        set_role(self, "alert" if notice.kind == "error" else "floating")
-        self._icon.setPixmap(theme.icon(icon, colour).pixmap(20))
-        self._text.setText(notice.text)
-        self._more.setVisible(bool(notice.details))
-        self._timer.start(duration)
+    def say(self, text: str, kind: str, remedy_text: str, remedy: Callable[[], object]) -> None:
+        icon, colour, _ = _LOOKS[kind]
+        set_role(self, "alert" if kind == "error" else "floating")
+        self._icon.setPixmap(theme.icon(icon, colour).pixmap(QSize(20, 20), self.devicePixelRatioF()))
+        self.text.setText(text)
+        self._remedy = remedy
+        self._button.setText(remedy_text)
+        self._button.setVisible(bool(remedy_text))
         self.show()
         self._place()
         self.raise_()
 
-    def withdraw_error(self) -> None:
-        """An error is out of date once an edit succeeds."""
-        if self.notice.kind == "error":
-            self.hide()
-
     def _place(self) -> None:
-        room = self.parentWidget().size()  # type: ignore[union-attr]
-        wanted = self._text.fontMetrics().horizontalAdvance(self.notice.text) + (
-            190 if self.notice.details else 100
+        room = self._room.size()
+        wanted = self.text.fontMetrics().horizontalAdvance(self.text.text()) + 100
+        width = min(
+            wanted + (self._button.sizeHint().width() + 8) * self._button.isVisible(), 820, room.width() - 24
         )
-        width = min(wanted, 640, room.width() - 24)
         height = self.heightForWidth(width)
-        self.setGeometry((room.width() - width) // 2, room.height() - height - 12, width, height)
+        self.setGeometry(
+            (room.width() - width) // 2, 8 if self._at_top else room.height() - height - 12, width, height
+        )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and self.isVisible():
             self._place()
         return False
+
+
+class Toast(Floating):
+    """Shows a notice for a while."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, at_top=False)
+        self.notice = Notice("")
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.hide)
+
+    def tell(self, notice: Notice) -> None:
+        self.notice = notice
+        self.say(
+            notice.text,
+            notice.kind,
+            "Details" if notice.details else "",
+            lambda: show_list(self._room, "Details", notice.details),
+        )
+        self._timer.start(_LOOKS[notice.kind][2])
+
+    def withdraw_error(self) -> None:
+        """An error is out of date once an edit succeeds."""
+        if self.notice.kind == "error":
+            self.hide()
 
 
 class Banner(QFrame):

@@ -1,12 +1,13 @@
 """Every way by which a network reaches the window."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from bnengine import files
 from bnengine.data.dialect import EXTENSIONS as TABLE_EXTENSIONS
-from bnengine.errors import BNError, counted, quoted
+from bnengine.errors import BNError, quoted
 from bnstudio.control.controller import Notice
 from bnstudio.control.recovery import Draft
 from bnstudio.control.workspace import Workspace
@@ -23,7 +24,9 @@ def noted(text: str, notes: list[str]) -> Notice:
     """A success, with what it changed: in full if that is short, otherwise behind a button."""
     if len(notes) > 1 or (notes and len(notes[0]) > 160):
         return Notice(
-            f"{text} Some things had to change: {counted(len(notes), 'note')}.", "note", tuple(notes)
+            f"{text} There {'is a remark' if len(notes) == 1 else f'are {len(notes)} remarks'} about it.",
+            "note",
+            tuple(notes),
         )
     return Notice(" ".join([text, *notes]), "note" if notes else "done")
 
@@ -78,13 +81,12 @@ class Opening:
         if path:
             wizard.data.read(path)
 
-    def _use_learned(self, document: Document) -> None:
-        replaces = len(self._controller.document.network) > 0
-        self._controller.replace("Learn network", document, self._file.parting())
-        if replaces:
-            self._controller.noticed.emit(
-                Notice("The learned network replaced the one that was open. Undo brings that back.")
-            )
+    def _use_learned(self, document: Document, close_wizard: Callable[[], None]) -> None:
+        def use() -> None:
+            close_wizard()
+            self._controller.replace("Learn network", document, self._file.parting())
+
+        self._saving.when_safe(use)
 
     def offer_recovery(self) -> None:
         self._draft = self._workspace.recovery.abandoned()

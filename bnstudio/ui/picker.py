@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
@@ -15,6 +16,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bnengine.data.spelling import natural_order
+from bnengine.model.network import Network, Node
 from bnstudio.ui.widgets import column, configured, label
 
 _MOST_SHOWN = 200
@@ -93,3 +96,18 @@ class Picker(QFrame):
             QApplication.sendEvent(self._list, event)
             return True
         return False
+
+
+def pick_node(
+    owner: QWidget,
+    network: Network,
+    prompt: str,
+    then: Callable[[int], object],
+    allowed: Callable[[Node], bool] = bool,
+) -> None:
+    nodes = sorted(filter(allowed, network), key=lambda node: natural_order(node.label))
+    Picker(
+        owner,
+        prompt,
+        [Choice(node.label, node.name if node.title else "", partial(then, node.id)) for node in nodes],
+    )

@@ -4,8 +4,8 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QFocusEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QObject, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QColor, QFocusEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -134,6 +134,20 @@ def row(
     layout = QHBoxLayout()
     _filled(layout, parts, margin, spacing, grow)
     return layout
+
+
+def paint_pair(
+    painter: QPainter, area: QRectF, left: str, left_colour: str, right: str, right_colour: str
+) -> None:
+    """Two texts at the ends of one line, shortened so that they never meet."""
+    metrics, middle = painter.fontMetrics(), Qt.AlignmentFlag.AlignVCenter
+    spare = max(area.width() - metrics.horizontalAdvance(left) - 10, area.width() * 0.45)
+    right = metrics.elidedText(right, Qt.TextElideMode.ElideRight, int(spare))
+    room = area.width() - metrics.horizontalAdvance(right) - (8 if right else 0)
+    painter.setPen(QColor(right_colour))
+    painter.drawText(area, middle | Qt.AlignmentFlag.AlignRight, right)
+    painter.setPen(QColor(left_colour))
+    painter.drawText(area, middle, metrics.elidedText(left, Qt.TextElideMode.ElideRight, int(room)))
 
 
 class ElidedLabel(QLabel):

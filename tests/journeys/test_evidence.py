@@ -40,10 +40,13 @@ def test_the_panel_by_keyboard(asia):
 
 
 def test_impossible_evidence_is_said_and_taken_back(asia):
+    asia.click(asia.at("smoke", "yes"))
     asia.click(asia.at("tub", "yes"))
     asia.click(asia.at("either", "no"))
     asia.beliefs("xray")
     assert asia.window.evidence.verdict.headline.text() == "Impossible evidence"
-    assert asia.workspace.beliefs.stale and len(asia.document.findings) == 2
-    asia.click_button("Take back the last finding")
-    assert asia.beliefs("xray")[0] == approx(0.98) and not asia.workspace.beliefs.stale
+    assert asia.beliefs("xray") == [] and len(asia.document.findings) == 3
+    names = [asia.document.network[name].label for name in ("tub", "either", "smoke")]
+    assert [name in asia.canvas.notice.text.text() for name in names] == [True, True, False]
+    asia.click_button(f"Take back “{names[1]}”")
+    assert asia.beliefs("xray")[0] == approx(0.98) and not asia.canvas.notice.isVisible()

@@ -82,7 +82,8 @@ def test_learn_from_a_file_then_report(user, tmp_path):
 def test_published_networks_open_and_answer_a_click(user, name, node, state):
     user.open(benchmark_network(name))
     prior = user.beliefs(node)[user.document.network[node].state_index(state)]
-    user.double_click(user.at(node))  # zooms in on it
+    user.press("Ctrl+F")
+    user.type(node)
     user.click(user.at(node, state))
     assert max(user.beliefs(node)) == 1
     assert user.workspace.beliefs.answer.posteriors.log_evidence == approx(math.log(prior))

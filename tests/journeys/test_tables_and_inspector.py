@@ -20,7 +20,7 @@ def test_a_longer_row_may_be_half_finished(asia):
     assert asia.document.network["smoke"].states == ("yes", "no", "gave up")
     click_cell(asia, 0, 0)
     asia.type("0.2", "0.4")
-    assert asia.rows("smoke") == [[0.2, 0.4, 0]]
+    assert asia.rows("smoke")[0] == approx([0.2, 0.4, math.nan], nan_ok=True)
     assert asia.button("1 distribution unfinished")
     asia.click_button("Complement")
     assert asia.rows("smoke") == [[0.2, 0.4, 0.4]]

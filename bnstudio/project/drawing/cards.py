@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from bnengine.data.spelling import number_in
+from bnengine.inference.result import Posteriors
 from bnengine.model.diagram import Note, Placement
 from bnengine.model.evidence import Finding, FindingKind
 from bnengine.model.network import Node
 from bnstudio.project.drawing.colours import Colours, mix
 from bnstudio.project.drawing.shapes import Box, Label, Rect, Shape, Stroke, elided, text_width, wrapped
-from bnstudio.project.numbers import percent
+from bnstudio.project.numbers import estimate, points
 
 HEADER, ROW, RADIUS, PAD = 28, 19, 8, 10
 TITLE_SIZE, TEXT_SIZE = 13, 12
@@ -22,12 +23,30 @@ NOTE_WIDTH, _NOTE_LINE = 280, 17
 
 @dataclass(frozen=True)
 class Reading:
-    """What a card shows beyond its node: beliefs, those before the last finding, and its own finding."""
+    """What a card shows beyond its node.
+
+    `before` is the beliefs before the last finding, and `errors` the standard errors of sampled ones.
+    `ranking` picks the rows of a long card, so that they stay put while its own finding changes.
+    """
 
     beliefs: tuple[float, ...] = ()
-    before: tuple[float, ...] = ()
+    errors: tuple[float, ...] = ()
     finding: Finding | None = None
+    before: tuple[float, ...] = ()
+    ranking: tuple[float, ...] = ()
     stale: bool = False
+
+    @classmethod
+    def of(cls, posteriors: Posteriors | None, name: str, finding: Finding | None) -> "Reading":
+        if not posteriors:
+            return cls(finding=finding)
+        errors = posteriors.standard_error(name).tolist() if posteriors.approximate else []
+        return cls(tuple(posteriors[name].tolist()), tuple(errors) if any(errors) else (), finding)
+
+    def text(self, state: int, with_error: bool = False) -> str:
+        if not self.beliefs:
+            return ""
+        return estimate(self.beliefs[state], self.errors[state] if self.errors else 0, with_error)
 
 
 @lru_cache(maxsize=32768)
@@ -57,12 +76,20 @@ def card_rect(node: Node, placement: Placement) -> Rect:
     return Rect(placement.x, placement.y, *card_size(node, placement.collapsed))
 
 
-def shown_states(node: Node, beliefs: tuple[float, ...]) -> list[int]:
-    """All states, or for a node that has too many, the most probable in their own order."""
+def is_long(node: Node) -> bool:
+    return len(node.states) > _MOST_ROWS
+
+
+def shown_states(node: Node, reading: Reading) -> list[int]:
+    """All states, or for a node that has too many, the observed and the most probable in their own order."""
     states = list(range(len(node.states)))
-    if len(states) <= _MOST_ROWS:
+    if not is_long(node):
         return states
-    return sorted(sorted(states, key=lambda k: -beliefs[k] if beliefs else 0)[:_ROWS_WHEN_MORE])
+    ranking = reading.ranking if len(reading.ranking) == len(states) else reading.beliefs
+    observed = reading.finding and reading.finding.state
+    return sorted(
+        sorted(states, key=lambda k: (k != observed, -ranking[k] if ranking else 0))[:_ROWS_WHEN_MORE]
+    )
 
 
 def row_rect(card: Rect, row: int) -> Rect:
@@ -135,7 +162,7 @@ def card_rows(node: Node, reading: Reading, colours: Colours) -> list[Shape]:
     observed, excluded = (finding.state, finding.excluded) if finding else (None, frozenset())
     bar = colours.outline if reading.stale else colours.bar if observed is None else colours.evidence
     shapes: list[Shape] = []
-    states = shown_states(node, beliefs)
+    states = shown_states(node, reading)
     for row, state in enumerate(states):
         y = HEADER + 5 + ROW * (row + 0.5)
         faint = state in excluded or observed not in (None, state)
@@ -154,21 +181,37 @@ def card_rows(node: Node, reading: Reading, colours: Colours) -> list[Shape]:
                     Box(Rect(left + (length - 1.5) * reading.before[state], y - 6.5, 1.5, 13), 0, mark)
                 )
             shapes.append(
-                Label(width - PAD, y, percent(belief), TEXT_SIZE, colours.muted if reading.stale else ink, 1)
+                Label(
+                    width - PAD, y, reading.text(state), TEXT_SIZE, colours.muted if reading.stale else ink, 1
+                )
             )
         if state in excluded:
             shapes.append(Stroke(((PAD - 2, y), (left + length, y)), colours.evidence, 1.2))
     footers = []
     if len(states) < len(node.states):
-        footers.append(f"{len(node.states) - len(states):,} less likely states")
+        footers.append(f"{len(node.states) - len(states):,} more states")
     if beliefs and (levels := _levels(node.states)):
         mean = sum(p * level for p, level in zip(beliefs, levels, strict=True))
         deviation = math.sqrt(sum(p * (level - mean) ** 2 for p, level in zip(beliefs, levels, strict=True)))
-        footers.append(f"mean {mean:.4g} ± {deviation:.2g}")
+        footers.append(f"mean {'≈' * bool(reading.errors)}{mean:.4g} ± {deviation:.2g}")
     for row, text in enumerate(footers, len(states)):
         text = elided(text, width - PAD, 11)
         shapes.append(Label(width / 2, HEADER + 5 + ROW * (row + 0.5), text, 11, colours.muted, 0.5))
-    return shapes
+    return shapes + _approximate_tag(node, reading, colours)
+
+
+def _approximate_tag(node: Node, reading: Reading, colours: Colours, size: int = 10) -> list[Shape]:
+    """A tag on the lower edge of a card whose beliefs are sampled, with their largest standard error."""
+    if not reading.errors:
+        return []
+    width, height, _ = _measure(node.label, node.states)
+    text = f"{'approximate' if size == 10 else '≈'} ±{points(max(reading.errors))}%"
+    tag = Rect(width / 2, height + size / 2 - 4, 0, 0).grown(size * 0.7)
+    length = text_width(text, size) + 4
+    return [
+        Box(tag._replace(x=(width - length) / 2, width=length), size * 0.7, colours.header, colours.outline),
+        Label(*tag.centre, text, size, colours.muted, 0.5),
+    ]
 
 
 def summary_face(node: Node, placement: Placement, finding: Finding | None, colours: Colours) -> list[Shape]:
@@ -187,7 +230,7 @@ def summary_face(node: Node, placement: Placement, finding: Finding | None, colo
 
 def _large_title(label: str, width: float, height: float) -> tuple[int, tuple[str, ...]]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label[:80].replace("_", " "))
-    for size in (26, 24, 22, 20, 18):
+    for size in (22, 20, 18):
         if text_width(label[:80], size) <= width and size * 1.1 <= height:
             return size, (label,)
         lines = wrapped(spaced, width, size)
@@ -207,7 +250,7 @@ def summary_strip(node: Node, reading: Reading, colours: Colours) -> list[Shape]
             fade = 0 if belief == 1 else round(0.85 * state / (len(reading.beliefs) - 1), 1)
             shapes.append(Box(Rect(x, height - 16, length * belief, 9), 0, mix(strong, colours.track, fade)))
         x += length * belief
-    return shapes
+    return shapes + _approximate_tag(node, reading, colours, 18)
 
 
 def note_rect(note: Note) -> Rect:

@@ -55,7 +55,6 @@ def picture(
         placement, finding = diagram.placements[node.id], document.findings.get(node.id)
         shapes = (cards.summary_face if titles_only else cards.card_face)(node, placement, finding, colours)
         if not placement.collapsed and not titles_only:
-            beliefs = tuple(posteriors[node.name].tolist()) if posteriors else ()
-            shapes += cards.card_rows(node, cards.Reading(beliefs, finding=finding), colours)
+            shapes += cards.card_rows(node, cards.Reading.of(posteriors, node.name, finding), colours)
         groups.append(((placement.x, placement.y), shapes))
     return Picture(extent(document, Selection.everything(document)).grown(_MARGIN), groups, colours.surface)

@@ -20,7 +20,7 @@ from bnstudio.project import arrange, edits, findings, layout
 from bnstudio.project.document import Selection
 from bnstudio.project.drawing import cards
 from bnstudio.project.drawing.shapes import Box, Point, Rect, Shape
-from bnstudio.project.numbers import percent
+from bnstudio.ui.canvas.belief_notice import BeliefNotice
 from bnstudio.ui.canvas.camera import BARS_FROM
 from bnstudio.ui.canvas.gestures import DrawArc, Gesture, Pan, PressOnPart, RubberBand
 from bnstudio.ui.canvas.overview import Overview
@@ -49,6 +49,7 @@ class Canvas(Surface):
         super().__init__(workspace)
         self.arc_tool = False
         self.overview = Overview(self)
+        self.notice = BeliefNotice(self, workspace)
         self.typing = TypingInPlace(self)
         self._gesture: Gesture | None = None
         self._space_held = False
@@ -72,6 +73,12 @@ class Canvas(Surface):
             if not at:
                 self.reveal(node)
             self.typing.rename(node)
+
+    def add_note(self) -> None:
+        x, y = self.middle
+        self.typing.write_note(
+            None, layout.free_spot(self.controller.document, Rect(x - 150, y - 30, 300, 60))
+        )
 
     def rename_selected(self) -> None:
         selection = self.controller.selection
@@ -264,8 +271,8 @@ class Canvas(Surface):
 
     def _summary(self, node: Node) -> str:
         lines = [node.label, node.description[:400]]
-        if beliefs := self.beliefs.reading(node).beliefs:
-            lines += [f"{node.states[k]}: {percent(beliefs[k])}" for k in cards.shown_states(node, beliefs)]
+        if (reading := self.beliefs.reading(node)).beliefs:
+            lines += [f"{node.states[k]}: {reading.text(k, True)}" for k in cards.shown_states(node, reading)]
         if node.table.unfinished_count:
             lines.append("Its table is unfinished.")
         return "\n".join(filter(None, lines))

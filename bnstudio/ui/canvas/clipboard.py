@@ -11,6 +11,7 @@ from bnstudio.project import edits, layout
 from bnstudio.project.document import Document, Selection
 from bnstudio.project.drawing.picture import extent
 from bnstudio.project.drawing.shapes import Point
+from bnstudio.ui.canvas.surface import Surface
 
 _MIME_TYPE = "application/x-bnstudio-project"
 
@@ -34,27 +35,28 @@ def cut(controller: Controller) -> None:
     controller.apply("Cut", lambda document: edits.remove(document, controller.selection))
 
 
-def paste(controller: Controller, near: Point) -> None:
+def paste(surface: Surface, near: Point) -> None:
     from bnstudio.project import store  # h5py is slow to load
 
     content = QGuiApplication.clipboard().mimeData()
     if content and content.hasFormat(_MIME_TYPE):
         part = store.read(io.BytesIO(content.data(_MIME_TYPE).data()), "The clipboard")
-        _add_copies(controller, "Paste", part, Selection.everything(part), near)
+        _add_copies(surface, "Paste", part, Selection.everything(part), near)
 
 
-def duplicate(controller: Controller) -> None:
+def duplicate(surface: Surface) -> None:
     """Unlike pasted nodes, duplicates keep all their parents."""
+    controller = surface.controller
     x, y = (area := extent(controller.document, controller.selection)).centre
-    _add_copies(controller, "Duplicate", controller.document, controller.selection, (x + area.width + 30, y))
+    _add_copies(surface, "Duplicate", controller.document, controller.selection, (x + area.width + 30, y))
 
 
-def _add_copies(
-    controller: Controller, text: str, source: Document, selection: Selection, near: Point
-) -> None:
+def _add_copies(surface: Surface, text: str, source: Document, selection: Selection, near: Point) -> None:
+    controller = surface.controller
     before, area = controller.document, extent(source, selection)
     x, y = layout.free_spot(before, area._replace(x=near[0] - area.width / 2, y=near[1] - area.height / 2))
     if controller.apply(
         text, lambda document: edits.add_copies(document, source, selection, x - area.x, y - area.y)
     ):
         controller.select(Selection.everything(controller.document) - Selection.everything(before))
+        surface.reveal_selection()

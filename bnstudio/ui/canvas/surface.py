@@ -1,7 +1,8 @@
 """The canvas as something to look at: scene, camera and highlights, with no input."""
 
 import itertools
-from collections.abc import Sequence
+import statistics
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
@@ -9,8 +10,10 @@ from PySide6.QtWidgets import QWidget
 
 from bnengine.errors import quoted
 from bnstudio.control.workspace import Workspace
+from bnstudio.project import arrange, layout
 from bnstudio.project.document import Document, Selection
 from bnstudio.project.drawing import cards
+from bnstudio.project.drawing.picture import extent
 from bnstudio.project.drawing.routing import arrow
 from bnstudio.project.drawing.shapes import Box, Point, Rect, Shape
 from bnstudio.ui.canvas.camera import BARS_FROM, TITLES_FROM, Camera
@@ -23,6 +26,7 @@ _EMPTY_HINT = (
 )
 _ROUTING_SLICE = 0.006
 _ALARM_MS = 3000
+_HUGE, _LEGIBLE = 150, 0.66  # nodes, and zoom
 
 
 class Surface(QWidget):
@@ -37,7 +41,8 @@ class Surface(QWidget):
         self.focus_node: int | None = None
         self.overlay: list[Shape] = []
         self._alarm: Sequence[int] = ()
-        self._keep_fitted = False
+        self._framing: Callable[[], Camera] | None = None
+        self._shifts: dict[int, Point] = {}
         self._renderer = Renderer(self.scene, self.beliefs.reading)
         self._router = QTimer(self, interval=0)
         self._router.timeout.connect(self._route_more)
@@ -63,18 +68,40 @@ class Surface(QWidget):
 
     def _start_over(self) -> None:
         self.show_neighbourhood(None)
+        self._framing = self._frame_readably
+        self._frame()
+
+    def _frame_readably(self) -> Camera:
+        """The whole network if its states can then be clicked, or if it is huge; otherwise its middle, legibly."""
+        whole = self._frame_whole()
+        if whole.zoom >= BARS_FROM or len(self.scene.cards) > _HUGE:
+            return whole
+        x, y = map(statistics.median, zip(*(rect.centre for rect in self.scene.cards.values()), strict=True))
+        return Camera.centred((x, y), _LEGIBLE, self.size())
+
+    def _frame_whole(self) -> Camera:
+        return Camera.fitting(self.scene.bounds, self.size()) if self.scene.cards else Camera()
+
+    def _frame(self) -> None:
+        """Frame the network, and keep doing so as the canvas is resized, until the view or the network changes."""
+        if framing := self._framing:
+            self.look(framing())
+            self._framing = framing
 
     def preview(self, document: Document) -> None:
         """Show a document that may not have been applied yet, as during a drag."""
-        revision, only = self.scene.revision, None
-        if (node := self.focus_node) is not None:
-            only = frozenset([node, *document.network.by_id[node].parents, *document.network.children[node]])
-        self.scene.show(document, only)
+        revision, places = self.scene.revision, document.diagram.placements
+        if self._shifts:
+            shifted = {
+                k: (places[k].x + dx, places[k].y + dy) for k, (dx, dy) in self._shifts.items() if k in places
+            }
+            document = arrange.place(document, shifted)
+        self.scene.show(document, frozenset(self._shifts) or None)
         self.scene.route_for(_ROUTING_SLICE)
         if not self.scene.is_routed:
             self._router.start()
         if self.scene.revision != revision:
-            self._keep_fitted = False
+            self._framing = None
             self.view_changed.emit()
         self.update()
 
@@ -91,7 +118,13 @@ class Surface(QWidget):
         self.fit()
 
     def _narrow_to(self, node: int | None) -> None:
-        self.focus_node, nodes = node, self.controller.document.network.by_id
+        """The neighbourhood is drawn together for the view alone; its cards keep their places in the document."""
+        document = self.controller.document
+        self.focus_node, self._shifts, nodes = node, {}, document.network.by_id
+        if node is not None:
+            places = document.diagram.placements
+            near = layout.gathered(document, [node, *nodes[node].parents, *document.network.children[node]])
+            self._shifts = {k: (x - places[k].x, y - places[k].y) for k, (x, y) in near.items()}
         self.narrowed.emit(
             "" if node is None else f"Showing only {quoted(nodes[node].label)} with its parents and children."
         )
@@ -109,13 +142,13 @@ class Surface(QWidget):
         self.update()
 
     def look(self, camera: Camera) -> None:
-        self.camera, self._keep_fitted = camera, False
+        self.camera, self._framing = camera, None
         self.view_changed.emit()
         self.update()
 
     def fit(self) -> None:
-        self.look(Camera.fitting(self.scene.bounds, self.size()) if self.scene.cards else Camera())
-        self._keep_fitted = bool(self.scene.cards)
+        self._framing = self._frame_whole
+        self._frame()
 
     def zoom_by(self, factor: float) -> None:
         self.look(self.camera.zoomed(factor, QRectF(self.rect()).center()))
@@ -128,6 +161,11 @@ class Surface(QWidget):
         if zoom < BARS_FROM or not QRectF(self.rect()).contains(self.camera.on_screen(rect)):
             self.look(Camera.centred(rect.centre, zoom if zoom >= BARS_FROM else 0.9, self.size()))
 
+    def reveal_selection(self) -> None:
+        area = extent(self.controller.document, self.controller.selection)
+        if not QRectF(self.rect()).contains(self.camera.on_screen(area)):
+            self.fit()
+
     @property
     def middle(self) -> Point:
         return self.camera.seen(self.size()).centre
@@ -138,7 +176,7 @@ class Surface(QWidget):
         if self.camera.zoom < BARS_FROM or document.diagram.placements[node_id].collapsed:
             return {}
         node = document.network.by_id[node_id]
-        rows = enumerate(cards.shown_states(node, self.beliefs.reading(node).beliefs))
+        rows = enumerate(cards.shown_states(node, self.beliefs.reading(node)))
         return {state: cards.row_rect(card, row) for row, state in rows}
 
     def state_at(self, node: int, point: Point) -> int | None:
@@ -157,8 +195,7 @@ class Surface(QWidget):
         return Box(rect.grown(gap), cards.RADIUS + gap, "", colour, 2 / self.camera.zoom)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._keep_fitted:
-            self.fit()
+        self._frame()
         self.view_changed.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -182,7 +219,10 @@ class Surface(QWidget):
                 for note in selection.notes
                 if note in scene.notes
             ),
-            *(self.ring(scene.cards[node], colours.danger) for node in visible.intersection(self._alarm)),
+            *(
+                self.ring(scene.cards[node], colours.danger)
+                for node in visible.intersection([*self._alarm, *self.beliefs.conflict])
+            ),
         ]
         with QPainter(self) as painter:
             self._renderer.paint(

@@ -1,6 +1,5 @@
 """Commands that change the network or its evidence."""
 
-from collections.abc import Callable
 from functools import partial
 
 from bnengine.model.network import Node
@@ -12,20 +11,7 @@ from bnstudio.ui.canvas.gestures import connect
 from bnstudio.ui.commands.registry import Command
 from bnstudio.ui.panels.evidence_menu import retract
 from bnstudio.ui.panels.likelihood import ask_likelihood
-from bnstudio.ui.picker import Choice, Picker
-
-
-def pick_node(
-    canvas: Canvas, prompt: str, then: Callable[[int], object], allowed: Callable[[Node], bool] = bool
-) -> None:
-    nodes = sorted(
-        filter(allowed, canvas.controller.document.network), key=lambda node: node.label.casefold()
-    )
-    Picker(
-        canvas,
-        prompt,
-        [Choice(node.label, node.name if node.title else "", partial(then, node.id)) for node in nodes],
-    )
+from bnstudio.ui.picker import pick_node
 
 
 def edit_commands(canvas: Canvas) -> list[Command]:
@@ -47,6 +33,7 @@ def edit_commands(canvas: Canvas) -> list[Command]:
         prompt = f"Draw an arc from {parent.label} to…"
         pick_node(
             canvas,
+            controller.document.network,
             prompt,
             partial(connect, canvas, parent.id),
             lambda other: parent.id not in (other.id, *other.parents),
@@ -71,11 +58,9 @@ def edit_commands(canvas: Canvas) -> list[Command]:
         on_canvas("cut", "Cut", lambda: clipboard.cut(controller), "content-cut", ("Ctrl+X",), movable),
         on_canvas("copy", "Copy", lambda: clipboard.copy(controller), "content-copy", ("Ctrl+C",), movable),
         on_canvas(
-            "paste", "Paste", lambda: clipboard.paste(controller, canvas.middle), "content-paste", ("Ctrl+V",)
+            "paste", "Paste", lambda: clipboard.paste(canvas, canvas.middle), "content-paste", ("Ctrl+V",)
         ),
-        on_canvas(
-            "duplicate", "Duplicate", lambda: clipboard.duplicate(controller), "", ("Ctrl+D",), movable
-        ),
+        on_canvas("duplicate", "Duplicate", lambda: clipboard.duplicate(canvas), "", ("Ctrl+D",), movable),
         on_canvas(
             "delete",
             "Delete",
@@ -112,7 +97,7 @@ def edit_commands(canvas: Canvas) -> list[Command]:
         on_canvas(
             "add_note",
             "Add a note",
-            lambda: canvas.typing.write_note(None, canvas.middle),
+            canvas.add_note,
             "note-plus-outline",
             ("T",),
         ),
@@ -143,7 +128,7 @@ def edit_commands(canvas: Canvas) -> list[Command]:
         Command(
             "find",
             "Find a node…",
-            lambda: pick_node(canvas, "Find a node", partial(_go_to, canvas)),
+            lambda: pick_node(canvas, controller.document.network, "Find a node", partial(_go_to, canvas)),
             "magnify",
             ("Ctrl+F",),
         ),

@@ -17,7 +17,7 @@ from bnstudio.ui.widgets import add_action, configured, popup_menu
 
 _TOOLBAR = (
     "new open save - undo redo - add_node arc_tool add_note - "
-    "lay_out fit zoom_out zoom_in - clear_evidence - learn export.report"
+    "lay_out fit zoom_out zoom_in - clear_evidence explain - learn export.report"
 )
 _CAPTIONS = {
     "add_node": "Node",
@@ -25,6 +25,7 @@ _CAPTIONS = {
     "add_note": "Note",
     "lay_out": "Lay out",
     "clear_evidence": "Clear evidence",
+    "explain": "Explain",
     "learn": "Learn from data",
     "export.report": "Report",
     "find": "Find",
@@ -43,6 +44,7 @@ def fill_menu_bar(bar: QMenuBar, commands: Registry, file: ProjectFile, opening:
         ("&Edit", "undo redo - cut copy paste duplicate delete - select_all find"),
         ("&Network", "add_node arc_tool arc_to add_note rename - focus.table"),
         ("E&vidence", "focus.evidence likelihood - retract clear_evidence"),
+        ("Analy&se", f"explain joint - simulate predict - {commands.family('method.')}"),
         ("&Arrange", f"lay_out collapse - {commands.family('align.')}"),
         (
             "Vie&w",
@@ -100,6 +102,6 @@ def show_canvas_menu(
     else:
         add_action(menu, "Add a node here", lambda: canvas.add_node(point))
         add_action(menu, "Add a note here", lambda: canvas.typing.write_note(None, point))
-        add_action(menu, "Paste here", lambda: clipboard.paste(controller, point))
+        add_action(menu, "Paste here", lambda: clipboard.paste(canvas, point))
         commands.fill(menu, "- select_all lay_out fit - clear_evidence")
     menu.popup(position)

@@ -60,7 +60,7 @@ class TableEditor(QStackedWidget):
         self.model.in_columns = not settings.value("table/transposed", False, bool)
         self.model.percent = bool(settings.value("table/percent", False, bool))
         self.view = TableView(self.model)
-        self.status = ElidedLabel("muted")
+        self.status, self._sum = ElidedLabel("muted"), label()
         self._unfinished = button("", self._go_to_unfinished)
         self._unfinished.setToolTip(
             "Go to the next one. Until they are finished, blank cells share what is left and the rest is scaled to one."
@@ -74,7 +74,9 @@ class TableEditor(QStackedWidget):
         hint = label("Select a node to see and edit its probabilities.", "muted")
         hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.addWidget(hint)
-        body = column(self.tools, self.view, row(self.status, self._unfinished, grow=self.status), spacing=3)
+        body = column(
+            self.tools, self.view, row(self.status, self._sum, self._unfinished, grow=self.status), spacing=3
+        )
         body.setContentsMargins(8, 0, 8, 4)
         self.addWidget(panel(body))
         for widget in (self.view, self.view.horizontalHeader(), self.view.verticalHeader()):
@@ -134,6 +136,12 @@ class TableEditor(QStackedWidget):
     def _read_out(self) -> None:
         set_role(self.status, "muted")
         show_text(self.status, self.model.sentence(self.view.currentIndex()) or " ")
+        total = self.model.index_of(self.model.cell(self.view.currentIndex())[0], self.model.shape[1])
+        text = (
+            total.data() if total.isValid() else ""
+        )  # repeated here, as the line of sums may be out of view
+        set_role(self._sum, "error" if text and self.model.is_unfinished(total) else "muted")
+        show_text(self._sum, text and f"Sum {text}")
 
     def _complain(self, text: str) -> None:
         set_role(self.status, "error")
@@ -152,7 +160,18 @@ class TableEditor(QStackedWidget):
 
     def _use(self, name: str, tool: Tool, whole_if_none: bool) -> None:
         self.view.setFocus()  # keeps a cell that is being typed
-        self.model.edit(name, lambda table: tool(table, self.view.chosen(whole_if_none)))
+        before = self._controller.document
+        done = self.model.edit(name, lambda table: tool(table, self.view.chosen(whole_if_none)))
+        if done and self._controller.document is before:
+            purpose = next(
+                (
+                    f" It is there to {tip[0].lower()}{tip[1:]}."
+                    for each, _, tip, *_ in _TOOLS
+                    if each == name
+                ),
+                "",
+            )
+            self.status.setText(f"{name} found nothing to change.{purpose}")
 
     def _transpose(self) -> None:
         self.model.set_in_columns(not self.model.in_columns)

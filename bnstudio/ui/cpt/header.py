@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 
 from bnstudio.ui.theme import theme
 
-LEVEL_HEIGHT = 23
+LEVEL_HEIGHT = 20
 _PADDING = 8
 
 
@@ -20,12 +20,10 @@ class Level:
     labels: Sequence[str]
 
 
-def _paint_cell(
-    painter: QPainter, rect: QRect, visible: QRect, text: str, align: Qt.AlignmentFlag, fill: str
-) -> None:
+def _paint_cell(painter: QPainter, rect: QRect, text: str, align: Qt.AlignmentFlag, fill: str) -> None:
     painter.fillRect(rect, QColor(theme.colours.border))
     painter.fillRect(rect.adjusted(0, 0, -1, -1), QColor(fill))
-    area = rect.intersected(visible).adjusted(_PADDING - 2, 0, 2 - _PADDING, 0)
+    area = rect.adjusted(_PADDING - 2, 0, 2 - _PADDING, 0)
     shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
     painter.drawText(area, align | Qt.AlignmentFlag.AlignVCenter, shown)
 
@@ -73,15 +71,20 @@ class StackedHeader(QHeaderView):
             for number, (level, depth) in enumerate(zip(self.levels, self.depths, strict=True)):
                 span, inset = self._span(number), sum(self.depths[:number])
                 for group in range(first // span, last // span + 1):
-                    start = max(group * span * size - self.offset(), -1)
-                    extent = min((group + 1) * span * size - self.offset(), length + 1) - start
+                    # A long label is centred in the part that shows, but never squeezed below one section.
+                    start, end = (
+                        group * span * size - self.offset(),
+                        (group + 1) * span * size - self.offset(),
+                    )
+                    start = min(max(start, -1), end - size)
+                    extent = max(min(end, length + 1) - start, size)
                     rect = (
                         QRect(start, inset, extent, depth)
                         if self.across
                         else QRect(inset, start, depth, extent)
                     )
                     fill = colours.tint(colours.accent) if self.current // span == group else colours.header
-                    _paint_cell(painter, rect, visible, level.labels[group % len(level.labels)], align, fill)
+                    _paint_cell(painter, rect, level.labels[group % len(level.labels)], align, fill)
 
     def _sections_at(self, point: QPoint) -> tuple[int, int] | None:
         section, inset = self.logicalIndexAt(point), point.y() if self.across else point.x()
@@ -121,9 +124,7 @@ class Corner(QWidget):
                     if header.across
                     else QRect(inset, 0, depth, self.height())
                 )
-                _paint_cell(
-                    painter, rect, self.rect(), level.title, Qt.AlignmentFlag.AlignLeft, theme.colours.header
-                )
+                _paint_cell(painter, rect, level.title, Qt.AlignmentFlag.AlignLeft, theme.colours.header)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.clicked.emit()

@@ -13,34 +13,20 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
+from bnengine.data.spelling import natural_order
 from bnengine.model.network import Node
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import findings
 from bnstudio.project.document import Selection
-from bnstudio.project.numbers import percent
 from bnstudio.ui.cpt.model import Index
 from bnstudio.ui.painting import pen, polygon
 from bnstudio.ui.panels.evidence_menu import add_evidence_actions
 from bnstudio.ui.theme import theme
-from bnstudio.ui.widgets import configured, popup_menu, tooltip
+from bnstudio.ui.widgets import configured, paint_pair, popup_menu, tooltip
 
 _NODE = Qt.ItemDataRole.UserRole
 _OPEN_WHEN_FEWER = 7
 _ROW_HEIGHT = 24
-
-
-def paint_pair(
-    painter: QPainter, area: QRectF, left: str, left_colour: str, right: str, right_colour: str
-) -> None:
-    """Two texts at the ends of one line, shortened so that they never meet."""
-    metrics, middle = painter.fontMetrics(), Qt.AlignmentFlag.AlignVCenter
-    spare = max(area.width() - metrics.horizontalAdvance(left) - 10, area.width() * 0.45)
-    right = metrics.elidedText(right, Qt.TextElideMode.ElideRight, int(spare))
-    room = area.width() - metrics.horizontalAdvance(right) - (8 if right else 0)
-    painter.setPen(QColor(right_colour))
-    painter.drawText(area, middle | Qt.AlignmentFlag.AlignRight, right)
-    painter.setPen(QColor(left_colour))
-    painter.drawText(area, middle, metrics.elidedText(left, Qt.TextElideMode.ElideRight, int(room)))
 
 
 class EvidenceTree(QTreeWidget):
@@ -72,7 +58,7 @@ class EvidenceTree(QTreeWidget):
         opened = {node for node, item in self._items.items() if item.isExpanded()} if self._listed else set()
         self._listed, self._items = listed, {}
         self.clear()
-        for node, title, _, _ in sorted(listed, key=lambda entry: entry[1].casefold()):
+        for node, title, _, _ in sorted(listed, key=lambda entry: natural_order(entry[1])):
             item = self._items[node] = QTreeWidgetItem([title])
             item.setData(0, _NODE, node)
             item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
@@ -81,6 +67,11 @@ class EvidenceTree(QTreeWidget):
             self._items[node].setExpanded(True)
         if self._words:
             self.search(" ".join(self._words))
+
+    def follow_selection(self) -> None:
+        if not self.hasFocus() and (node := self.controller.selected_node):
+            self.scrollToItem(self._items[node.id])
+        self.viewport().update()
 
     def search(self, text: str) -> int:
         """Show the nodes that have every word in their name, title or states, and return how many."""
@@ -209,7 +200,7 @@ class _Rows(QStyledItemDelegate):
                 rect.adjusted(46, 0, -8, 0),
                 node.states[state],
                 ink,
-                "" if belief is None else percent(belief),
+                reading.text(state, True),
                 colours.muted,
             )
         painter.restore()

@@ -64,7 +64,7 @@ class StatesEditor(QWidget):
             item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
         self.states.setCurrentRow(min(place, len(node.states) - 1))
         self.states.blockSignals(False)
-        self.states.setFixedHeight(self.states.sizeHintForRow(0) * min(max(len(node.states), 3), 7) + 4)
+        self.states.setFixedHeight(self.states.sizeHintForRow(0) * min(max(len(node.states), 3), 10) + 4)
         self._enable()
 
     def _enable(self) -> None:

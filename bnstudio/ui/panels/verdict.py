@@ -1,52 +1,91 @@
-"""P(evidence) and the time taken, or why there are no beliefs."""
+"""P(evidence), the method and the time taken."""
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
-from bnengine.inference.result import IMPOSSIBLE
+from bnengine.errors import counted
+from bnengine.inference.methods import METHODS, SAMPLING
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import numbers
 from bnstudio.project.problems import unfinished_notice
-from bnstudio.ui.panels.evidence_menu import retract
-from bnstudio.ui.widgets import button, column, configured, label, set_role, show_text
+from bnstudio.ui.theme import theme
+from bnstudio.ui.widgets import ElidedLabel, column, configured, label, row, set_role, show_text, tooltip
 
 
 class Verdict(QFrame):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        configured(self, accessibleName="Result of the evidence")
+        self.setAccessibleName("Result of the evidence")
         self._controller, self._beliefs = workspace.controller, workspace.beliefs
-        self.headline, self.detail = label(role="strong", wrap=True), label(role="muted", wrap=True)
+        self.headline, self.logarithm, self.detail = (
+            ElidedLabel("strong"),
+            ElidedLabel("muted"),
+            ElidedLabel("muted"),
+        )
         self._caveat = label(role="caution", wrap=True)
-        self.take_back = button("Take back the last finding", self._take_back)
-        self.setLayout(column(self.headline, self.detail, self._caveat, self.take_back, margin=10, spacing=3))
+        self.methods = QMenu(self)
+        chooser = configured(
+            QToolButton(),
+            toolTip="Choose the method",
+            accessibleName="Choose the method",
+            styleSheet="padding: 0",
+        )
+        chooser.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        chooser.setMenu(self.methods)
+        theme.set_icon(chooser, "tune-variant")
+        self.setLayout(
+            column(
+                self.headline,
+                self.logarithm,
+                row(self.detail, chooser, spacing=2, grow=self.detail),
+                self._caveat,
+                margin=9,
+                spacing=1,
+            )
+        )
         self._beliefs.changed.connect(self._refresh)
         self._refresh()
 
-    def _take_back(self) -> None:
-        retract(self._controller, list(self._controller.document.findings)[-1:])
+    def _texts(self) -> tuple[str, str, str]:
+        answer, method = self._beliefs.answer, METHODS[self._beliefs.method]
+        if answer is None or self._beliefs.stale:
+            return "Computing the beliefs…", "" if answer else "A first launch takes a few seconds.", method
+        posteriors = answer.posteriors
+        if posteriors is None:
+            return "No beliefs", "", method
+        timing = (
+            f"{METHODS[SAMPLING] if posteriors.approximate else method}, {numbers.duration(answer.seconds)}"
+        )
+        if posteriors.impossible:
+            return (
+                "Impossible evidence",
+                f"Take back one of {counted(len(posteriors.conflict), 'red finding')}.",
+                timing,
+            )
+        if not answer.request.document.findings:
+            return (
+                "No evidence yet",
+                f"The beliefs are {'approximate' if posteriors.approximate else 'exact'} priors.",
+                timing,
+            )
+        sampled = posteriors.approximation
+        logarithm = (
+            f"≈ {posteriors.log_evidence:.4g} ± {sampled.log_evidence_error:.2g}"
+            if sampled
+            else f"= {posteriors.log_evidence:.6g}"
+        )
+        return (
+            numbers.evidence_probability(posteriors.log_evidence, bool(sampled)),
+            f"ln P(evidence) {logarithm}",
+            timing,
+        )
 
     def _refresh(self) -> None:
-        answer, document = self._beliefs.answer, self._controller.document
-        posteriors = answer.posteriors if answer and not self._beliefs.overdue else None
-        impossible = posteriors is not None and posteriors.impossible
-        if answer is None or self._beliefs.overdue:
-            texts = (
-                "Computing the beliefs…",
-                "The very first start takes a few seconds." if answer is None else "",
-            )
-        elif posteriors is None:
-            texts = "No beliefs", answer.problem
-        elif impossible:
-            texts = "Impossible evidence", IMPOSSIBLE
-        else:
-            headline = (
-                f"P(evidence) = {numbers.from_log(posteriors.log_evidence)}"
-                if document.findings
-                else "No evidence yet"
-            )
-            texts = headline, f"Exact beliefs in {numbers.duration(answer.seconds)}"
-        set_role(self, "alert" if impossible or (answer and answer.problem) else "card")
-        self.headline.setText(texts[0])
-        show_text(self.detail, texts[1])
-        show_text(self._caveat, unfinished_notice(document.network))
-        self.take_back.setVisible(impossible)
+        for widget, text in zip((self.headline, self.logarithm, self.detail), self._texts(), strict=True):
+            widget.setText(text)
+        failed = self._beliefs.answer is not None and (
+            self._beliefs.posteriors is None or self._beliefs.posteriors.impossible
+        )
+        set_role(self, "alert" if failed else "card")
+        notice = unfinished_notice(self._controller.document.network)
+        show_text(self._caveat, notice and "Some tables are unfinished, so the beliefs are provisional.")
+        self._caveat.setToolTip(tooltip(notice))

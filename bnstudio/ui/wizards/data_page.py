@@ -22,7 +22,8 @@ _WELCOME = "Choose a CSV or TSV file with one row per case and one column per va
 def _read(path: Path, dialect: Dialect, progress: Progress) -> tuple[DataTable, Dialect]:
     from bnengine.data.reading import read_with_dialect  # loads pyarrow
 
-    return read_with_dialect(path, dialect, progress)
+    reading = read_with_dialect(path, dialect, progress)
+    return reading.table, reading.dialect
 
 
 class DataPage(QWidget):
@@ -55,7 +56,7 @@ class DataPage(QWidget):
         )
         self._options.setEnabled(False)
         self.columns, self._grid = ColumnList(), DataGrid()
-        self._notes = ElidedLabel("muted")
+        self._notes = label(role="muted", wrap=True)
         self._all_notes = button(
             "All notes",
             lambda: show_list(self, "How the file was read", self.table.notes if self.table else ()),
@@ -132,8 +133,8 @@ class DataPage(QWidget):
         self._file.setText(
             f"{table.source}: {counted(len(table), 'row')}, {counted(len(table.columns), 'column')}"
         )
-        self._notes.setText(" ".join(table.notes[:4]) or "Every row and value was read as it stands.")
-        self._all_notes.setVisible(len(table.notes) > 1)
+        self._notes.setText(" ".join(table.notes[:3])[:400] or "Every row and value was read as it stands.")
+        self._all_notes.setVisible(len(table.notes) > 3 or sum(map(len, table.notes)) > 390)
         self.columns.show_table(table)
         self._grid.show_table(table)
         self._body.setCurrentIndex(1)

@@ -63,7 +63,11 @@ class _Specification:
 
 class LearnWizard(Dialog):
     def __init__(
-        self, owner: QWidget, jobs: Jobs, chooser: FileChooser, use: Callable[[Document], None]
+        self,
+        owner: QWidget,
+        jobs: Jobs,
+        chooser: FileChooser,
+        use: Callable[[Document, Callable[[], None]], None],
     ) -> None:
         super().__init__(owner, "Learn a network from data")
         self._jobs, self._use = jobs, use
@@ -136,8 +140,7 @@ class LearnWizard(Dialog):
             self._job.progress.stop()
             self.forward.setEnabled(False)
         elif self._outcome:
-            self.accept()
-            self._use(self._outcome.document)
+            self._use(self._outcome.document, self.accept)
 
     def _start(self) -> None:
         assert self.data.table is not None

@@ -1,0 +1,1 @@
+"""Docks that answer one question each, and follow the evidence."""

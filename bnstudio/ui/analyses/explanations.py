@@ -1,0 +1,101 @@
+"""The most probable explanation, its runners-up, and marginal MAP."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QSpinBox
+
+import bnengine as bn
+from bnengine.inference.result import Explanation
+from bnengine.limits import MAX_EXPLANATIONS
+from bnengine.model.network import Network
+from bnengine.progress import Progress
+from bnstudio.control.workspace import Workspace
+from bnstudio.project import findings, numbers
+from bnstudio.project.document import Document
+from bnstudio.ui.analyses.live import LiveAnalysis
+from bnstudio.ui.analyses.ranking import Ranking
+from bnstudio.ui.widgets import STRETCH, button, column, configured, label, row
+
+
+class ExplanationsPanel(LiveAnalysis):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, "Explain", "Over all nodes. Choose some to sum the others out.")
+        self._found: list[Explanation] = []
+        self._network = Network()
+        self._observed: set[str] = set()
+        self._count = configured(
+            QSpinBox(),
+            minimum=1,
+            maximum=MAX_EXPLANATIONS,
+            value=5,
+            accessibleName="How many",
+            keyboardTracking=False,
+        )
+        self.ranking, self.states = Ranking("Explanations"), Ranking("States of the explanation")
+        self._caption = label(role="muted", wrap=True)
+        how_many = row(label("The best", "muted"), self._count, STRETCH)
+        results = column(
+            how_many,
+            self.ranking,
+            self._caption,
+            self.states,
+            button("Enter as evidence", self._enter),
+            grow=self.states,
+        )
+        self.ranking.setFixedHeight(5 * 24 + 4)
+        self.assemble("What is the most likely story?", "Most probable explanation, or marginal MAP", results)
+        self._count.valueChanged.connect(self.recompute)
+        self.ranking.currentRowChanged.connect(self._spell_out)
+
+    def task(self, document: Document) -> Callable[[Progress], list[Explanation]]:
+        count, names = self._count.value(), [node.name for node in self.choice.nodes] or None
+        return lambda progress: bn.Inference(document.network).most_probable(
+            document.evidence, count, names, progress
+        )
+
+    def present(self, document: Document, answer: list[Explanation]) -> str:
+        self._found, self._network = answer, document.network
+        self._observed = {name for name, finding in document.evidence.items() if finding.state is not None}
+        rows = []
+        for rank, found in enumerate(answer, 1):
+            changes = ", ".join(
+                f"{self._network[name].label}: {found.states[name]}" for name in self._changes(found)[:6]
+            )
+            figure = (
+                numbers.percent(found.probability)
+                if found.probability > 1e-4
+                else numbers.from_log(found.log_probability)
+            )
+            rows.append(
+                (
+                    f"{rank}. {changes or 'The best'}",
+                    figure,
+                    math.exp(found.log_probability - answer[0].log_probability),
+                )
+            )
+        self.ranking.show_rows(rows)
+        self.ranking.setCurrentRow(0)
+        return ""
+
+    def _changes(self, found: Explanation) -> list[str]:
+        return [name for name, state in found.states.items() if state != self._found[0].states[name]]
+
+    def _spell_out(self, rank: int) -> None:
+        if rank < 0:
+            return
+        found = self._found[rank]
+        changes = set(self._changes(found))
+        names = sorted(found.states, key=lambda name: (name not in changes, name in self._observed))
+        self._caption.setText(
+            f"Number {rank + 1} in full; • differs from the best."
+            if rank
+            else "The best in full. The others name what they change."
+        )
+        self.states.show_rows(
+            [("• " * (name in changes) + self._network[name].label, found.states[name], 0) for name in names]
+        )
+
+    def _enter(self) -> None:
+        states = self._found[self.ranking.currentRow()].states
+        self.controller.apply("Enter an explanation", lambda document: findings.observe_all(document, states))

@@ -1,0 +1,64 @@
+"""The joint posterior of chosen nodes."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+import bnengine as bn
+from bnengine.inference.result import Joint
+from bnengine.progress import Progress
+from bnstudio.control.workspace import Workspace
+from bnstudio.project import numbers
+from bnstudio.project.document import Document
+from bnstudio.ui.analyses.live import LiveAnalysis
+from bnstudio.ui.analyses.ranking import Ranking, Row
+from bnstudio.ui.widgets import column, label
+
+_MOST_ROWS = 1000
+
+
+def _likeliest_first(document: Document, joint: Joint) -> list[Row]:
+    values = joint.probabilities.ravel()
+    errors = joint.approximation.errors.ravel() if joint.approximation else np.zeros(len(values))
+    places = np.argsort(-values, kind="stable")[:_MOST_ROWS]
+    columns = [
+        [document.network[name].states[k] for k in states]
+        for name, states in zip(joint.names, np.unravel_index(places, joint.probabilities.shape), strict=True)
+    ]
+    return [
+        (" · ".join(states), numbers.estimate(values[place], errors[place]), float(values[place]))
+        for place, *states in zip(places.tolist(), *columns, strict=True)
+    ]
+
+
+class JointPanel(LiveAnalysis):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(
+            workspace,
+            "Together",
+            "Select two or more nodes on the canvas, with Ctrl-click or a drag, and use them here.",
+        )
+        self.ranking, self._heading = Ranking("Combinations of states"), label(role="muted", wrap=True)
+        self.assemble(
+            "How likely is each combination?",
+            "Joint posterior",
+            column(self._heading, self.ranking, spacing=3, grow=self.ranking),
+        )
+
+    def task(self, document: Document) -> Callable[[Progress], tuple[Joint, list[Row]]] | None:
+        names = [node.name for node in self.choice.nodes]
+
+        def work(progress: Progress) -> tuple[Joint, list[Row]]:
+            joint = bn.Inference(document.network).joint(names, document.evidence, progress)
+            return joint, _likeliest_first(document, joint)
+
+        return work if names else None
+
+    def present(self, document: Document, answer: tuple[Joint, list[Row]]) -> str:
+        joint, rows = answer
+        self._heading.setText(" · ".join(document.network[name].label for name in joint.names))
+        self.ranking.show_rows(rows)
+        cut = f"The {len(rows):,} likeliest of {joint.probabilities.size:,}. " * (
+            len(rows) < joint.probabilities.size
+        )
+        return cut + (joint.approximation.sentence if joint.approximation else "")

@@ -1,0 +1,74 @@
+"""Commands that ask more of the network than its beliefs."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from bnengine.inference.methods import METHODS, SAMPLING
+from bnstudio.control.workspace import Workspace
+from bnstudio.ui.analyses.live import LiveAnalysis
+from bnstudio.ui.commands.registry import Command
+from bnstudio.ui.docks import Docks
+from bnstudio.ui.exporting import Exporting
+from bnstudio.ui.wizards.cases import ask_to_predict, ask_to_simulate
+
+
+def analysis_commands(
+    owner: QWidget,
+    workspace: Workspace,
+    docks: Docks,
+    explanations: LiveAnalysis,
+    joint: LiveAnalysis,
+    exporting: Exporting,
+) -> list[Command]:
+    controller, beliefs = workspace.controller, workspace.beliefs
+
+    def has_nodes() -> int:
+        return len(controller.document.network)
+
+    def show(analysis: LiveAnalysis) -> None:
+        if len(controller.selection.nodes) > 1:
+            analysis.choice.take_selection()
+        docks.focus(analysis.windowTitle(), analysis)
+
+    def method_command(method: str) -> Command:
+        text = f"Beliefs by {METHODS[method].lower()}{' (approximate)' * (method == SAMPLING)}"
+        return Command(
+            f"method.{method}", text, partial(beliefs.use, method), checked=lambda: beliefs.method == method
+        )
+
+    return [
+        Command(
+            "explain",
+            "What is the most likely story? (MPE, MAP)",
+            partial(show, explanations),
+            "lightbulb-on-outline",
+            ("Ctrl+M",),
+            has_nodes,
+        ),
+        Command(
+            "joint",
+            "How likely is each combination? (joint)",
+            partial(show, joint),
+            "set-center",
+            ("Ctrl+J",),
+            has_nodes,
+        ),
+        Command(
+            "simulate",
+            "Simulate cases…",
+            partial(ask_to_simulate, owner, workspace, exporting),
+            "dice-multiple-outline",
+            (),
+            has_nodes,
+        ),
+        Command(
+            "predict",
+            "Score a file of cases…",
+            partial(ask_to_predict, owner, workspace, exporting),
+            "table-check",
+            (),
+            has_nodes,
+        ),
+        *map(method_command, METHODS),
+    ]

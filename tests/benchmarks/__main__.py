@@ -1,0 +1,32 @@
+"""Runs the benchmarks and prints Markdown tables. docs/benchmarks.md gives the method.
+
+.venv/bin/python tests/benchmarks [inference] [scoring] [window] [--only NETWORK...] [--seed N]
+"""
+
+import argparse
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.insert(1, str(Path(__file__).resolve().parents[1]))
+
+import inference
+import scoring
+import window
+
+PARTS = {"inference": inference.run, "scoring": scoring.run, "window": window.run}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("parts", nargs="*", default=list(PARTS), metavar="|".join(PARTS))
+    parser.add_argument("--only", nargs="+", help="networks for the inference table")
+    parser.add_argument("--seed", type=int, default=2027)
+    options = parser.parse_args()
+    print(
+        f"{os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}, seed {options.seed}\n"
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        for part in options.parts:
+            PARTS[part](Path(scratch), options)
