@@ -1,7 +1,5 @@
 """Keeps the beliefs in step with the document."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QObject, QTimer, Signal, Slot
 
 from bnengine.inference.methods import DEFAULT_METHOD, DEFAULT_SAMPLES
@@ -14,6 +12,16 @@ from bnstudio.project.document import Document
 from bnstudio.project.drawing.cards import Reading, is_long
 
 _GREY_AFTER_MS = 80  # a quicker answer needs no sign that it was awaited
+
+
+def _read(posteriors: Posteriors | None, node: Node) -> Reading:
+    """The node is found by id, because the posteriors may be from before an edit."""
+    then = posteriors.network.by_id.get(node.id) if posteriors else None
+    return (
+        Reading.of(posteriors, then.name, None)
+        if then and len(then.states) == len(node.states)
+        else Reading()
+    )
 
 
 class Beliefs(QObject):
@@ -67,21 +75,16 @@ class Beliefs(QObject):
 
     def reading(self, node: Node) -> Reading:
         if node.id not in self._readings:
-            self._readings[node.id] = replace(
-                self._reading(self.posteriors, node),
-                before=self._reading(self._before, node).beliefs,
-                ranking=self._rankings.get(node.id, ()),
-                stale=self.stale,
+            now, before = _read(self.posteriors, node), _read(self._before, node)
+            self._readings[node.id] = Reading(
+                now.beliefs,
+                now.errors,
+                self._controller.document.findings.get(node.id),
+                before.beliefs,
+                self._rankings.get(node.id, ()),
+                self.stale,
             )
         return self._readings[node.id]
-
-    def _reading(self, posteriors: Posteriors | None, node: Node) -> Reading:
-        """The node is found by id, because the posteriors may be from before an edit."""
-        then = posteriors.network.by_id.get(node.id) if posteriors else None
-        finding = self._controller.document.findings.get(node.id)
-        if then is None or len(then.states) != len(node.states):
-            return Reading(finding=finding)
-        return Reading.of(posteriors, then.name, finding)
 
     def _follow(self, before: Document, after: Document) -> None:
         if before.findings != after.findings or before.network is not after.network:
@@ -116,7 +119,7 @@ class Beliefs(QObject):
         self.answer, self.stale = answer, False
         for node in filter(is_long, document.network) if answer.posteriors else ():
             if node.id not in document.findings:
-                self._rankings[node.id] = self._reading(answer.posteriors, node).beliefs
+                self._rankings[node.id] = _read(answer.posteriors, node).beliefs
         self._announce()
 
     def _announce(self) -> None:

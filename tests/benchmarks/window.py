@@ -13,6 +13,7 @@ import bnengine as bn
 from support.networks import ASIA
 from support.shared import SHARED
 
+HELD_MS = 50
 LAUNCH = """
 import sys, time
 from bnstudio.cli import main
@@ -80,21 +81,29 @@ def interact(scratch, name, seed):
     window.opening.open(SHARED / f"benchmark-networks/{name}.bif.gz")
     until(lambda: workspace.beliefs.is_current)
     network, random = workspace.controller.document.network, np.random.default_rng(seed)
-    case, clicks = bn.sample(network, 1, seed=seed), []
-    for place in random.permutation(len(network))[:20]:
+    case, clicks, taps = bn.sample(network, 1, seed=seed), [], []
+    for number, place in enumerate(random.permutation(len(network))[:36]):
         node = network.nodes[place]
         canvas.look(Camera.centred(canvas.scene.cards[node.id].centre, 0.5, canvas.size()))
         rest()
         if rect := canvas.state_rects(node.id).get(case[node.name].codes[0]):
-            began = time.perf_counter()
-            QTest.mouseClick(canvas, left, plain, canvas.camera.to_screen(rect.centre).toPoint())
+            point, began = canvas.camera.to_screen(rect.centre).toPoint(), time.perf_counter()
+            QTest.mousePress(canvas, left, plain, point)
+            if held := number % 2:  # the press selects the node, and the release enters the finding
+                QTest.qWait(HELD_MS)
+                began = time.perf_counter()
+            QTest.mouseRelease(canvas, left, plain, point)
             until(lambda: workspace.beliefs.is_current)
-            clicks.append(time.perf_counter() - began)
+            (clicks if held else taps).append(time.perf_counter() - began)
     yield (
-        f"{name}: click to repainted bars, median (slowest)",
-        f"{milliseconds(statistics.median(clicks))} ({milliseconds(max(clicks))}) ms",
+        f"{name}: to repainted bars from a click's release; from an instant tap",
+        "; ".join(
+            f"{milliseconds(statistics.median(times))} ({milliseconds(max(times))}) ms"
+            for times in (clicks, taps)
+        ),
     )
     if name != "munin":
+        workspace.close()
         return
 
     def frames_per_second(step):
@@ -138,6 +147,7 @@ def interact(scratch, name, seed):
             f"munin at {zoom:.0%}: dragging its busiest node, panning, zooming",
             f"{', '.join([*rates, frames_per_second(wheel)])} frames a second",
         )
+    workspace.close()
 
 
 def run(scratch, options):

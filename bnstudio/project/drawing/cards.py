@@ -2,8 +2,8 @@
 
 import math
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from bnengine.data.spelling import number_in
 from bnengine.inference.result import Posteriors
@@ -21,8 +21,7 @@ _MOST_ROWS, _ROWS_WHEN_MORE = 16, 10
 NOTE_WIDTH, _NOTE_LINE = 280, 17
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """What a card shows beyond its node.
 
     `before` is the beliefs before the last finding, and `errors` the standard errors of sampled ones.

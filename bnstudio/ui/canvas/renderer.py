@@ -21,7 +21,8 @@ from bnstudio.ui.theme import theme
 _GRID = 32
 _FACE_MARGIN = 4
 _MOST_FACES = 600
-_MANY_ARCS = 200  # past this, arcs are hairlines, which Qt draws many times faster
+MOST_BOLD_ARCS = 60  # past this, arcs are hairlines, which Qt draws many times faster
+_MANY_ARCS = 200
 
 
 def _blank(size: QSize, ratio: float, fill: QColor) -> QPixmap:
@@ -95,7 +96,7 @@ class Renderer:
         arrows = [self._arrow(arc) for arc in arcs]
         crowded = len(arcs) > _MANY_ARCS
         colour = mix(colours.canvas, colours.arc, 0.6) if crowded else colours.arc
-        painter.setPen(pen(colour, 0 if crowded or zoom < 0.75 else 1.4))
+        painter.setPen(pen(colour, 0 if len(arcs) > MOST_BOLD_ARCS or zoom < 0.75 else 1.4))
         for _, line, _ in arrows:
             painter.drawPolyline(line)
         if zoom >= TITLES_FROM:

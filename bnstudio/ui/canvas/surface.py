@@ -17,7 +17,7 @@ from bnstudio.project.drawing.picture import extent
 from bnstudio.project.drawing.routing import arrow
 from bnstudio.project.drawing.shapes import Box, Point, Rect, Shape
 from bnstudio.ui.canvas.camera import BARS_FROM, TITLES_FROM, Camera
-from bnstudio.ui.canvas.renderer import Renderer
+from bnstudio.ui.canvas.renderer import MOST_BOLD_ARCS, Renderer
 from bnstudio.ui.canvas.scene import Scene
 from bnstudio.ui.theme import theme
 
@@ -202,7 +202,10 @@ class Surface(QWidget):
         colours, scene, selection = theme.colours, self.scene, self.controller.selection
         marked = dict.fromkeys(selection.arcs, (colours.accent, 2.6))
         if (node := selection.single_node) is not None:
-            marked = {arc: (colours.accent, 1.4) for arc in scene.routes if node in arc} | marked
+            own = [arc for arc in scene.routes if node in arc]
+            marked = (
+                dict.fromkeys(own, (colours.accent, 1.4 if len(own) < MOST_BOLD_ARCS / 3 else 0)) | marked
+            )
         marked |= dict.fromkeys(itertools.pairwise(self._alarm), (colours.danger, 3.0))
         thinnest = 0.7 / self.camera.zoom
         arcs: list[Shape] = [

@@ -14,6 +14,7 @@ from bnengine.errors import counted, quoted
 from bnengine.model.table import ProbabilityTable
 from bnstudio.control.controller import Controller
 from bnstudio.project import edits
+from bnstudio.project.document import Document
 from bnstudio.ui.cpt import spreadsheet
 from bnstudio.ui.cpt.model import TableModel
 from bnstudio.ui.cpt.parents_dialog import ask_parent_order
@@ -87,7 +88,7 @@ class TableEditor(QStackedWidget):
         self.view.installEventFilter(self)
         self.view.selectionModel().currentChanged.connect(self._read_out)
         self.model.refused.connect(self._complain)
-        controller.document_changed.connect(self._refresh)
+        controller.document_changed.connect(self._follow)
         controller.selection_changed.connect(self._refresh)
 
     def _add_tools(self) -> None:
@@ -120,6 +121,10 @@ class TableEditor(QStackedWidget):
         action.triggered.connect(lambda: run())
         self.tools.addAction(action)
         return action
+
+    def _follow(self, before: Document, after: Document) -> None:
+        if before.network is not after.network:
+            self._refresh()
 
     def _refresh(self) -> None:
         self.model.refresh()

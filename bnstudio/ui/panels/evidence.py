@@ -1,6 +1,6 @@
 """The evidence dock: find a node, set its state, and see what has been entered."""
 
-from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QLine, QObject, QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QLineEdit,
@@ -174,4 +174,6 @@ class _EnteredRows(QStyledItemDelegate):
             index.data(_FINDING),
             colours.evidence,
         )
-        theme.icon("close").paint(painter, rect.right() - 20, rect.center().y() - 6, 15, 15)
+        x, y = rect.right() - 16, rect.center().y() - 3
+        painter.setPen(colours.muted)
+        painter.drawLines([QLine(x, y, x + 8, y + 8), QLine(x, y + 8, x + 8, y)])
