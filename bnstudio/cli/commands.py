@@ -6,7 +6,7 @@ from argparse import Namespace
 import bnengine as bn
 from bnengine.errors import BNError, counted, quoted
 from bnengine.progress import Progress
-from bnstudio.cli.inputs import read, read_with_evidence
+from bnstudio.cli.inputs import read, read_data, read_with_evidence
 from bnstudio.cli.terminal import note, result
 from bnstudio.project import transfer
 from bnstudio.project.document import Document
@@ -14,8 +14,8 @@ from bnstudio.project.document import Document
 
 def learn(options: Namespace, progress: Progress) -> None:
     if options.output:
-        transfer.check_extension(options.output)
-    table = bn.read_table(options.data, progress)
+        transfer.check_destination(options.output)
+    table = read_data(options, progress).table
     note(table.notes)
     learned = bn.learn_structure(
         table,
@@ -51,11 +51,11 @@ def predict(options: Namespace, progress: Progress) -> None:
     from bnstudio.project.cases import write_predictions  # loads pyarrow
 
     network = read(options.file, progress).network
-    note(write_predictions(network, options.data, options.target, options.output, progress))
+    note(write_predictions(network, read_data(options, progress), options.target, options.output, progress))
 
 
 def convert(options: Namespace, progress: Progress) -> None:
-    transfer.check_extension(options.output)
+    transfer.check_destination(options.output)
     if options.file.resolve() == options.output.resolve():
         raise BNError(f"{quoted(options.output.name)} is the input file. Give the output another name.")
     document = read(options.file, progress, lay_out=transfer.is_project(options.output))

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from bnengine.errors import BNError, quoted
 from bnengine.model.evidence import Finding
-from bnengine.model.network import Network, Node
+from bnengine.model.network import Network
+from bnengine.model.node import Node
 
 
 def _split(network: Network, text: str) -> tuple[Node, bool, str]:

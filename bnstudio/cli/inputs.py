@@ -1,16 +1,21 @@
-"""The document that a command works on."""
+"""The document and the data that a command works on."""
 
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from bnengine.errors import listing, quoted
+from bnengine.data.choices import SEPARATORS, Binning, ColumnChoice, Dialect, Kind
+from bnengine.errors import BNError, listing, quoted
 from bnengine.progress import Progress
 from bnstudio.cli.evidence import parse_findings
 from bnstudio.cli.terminal import note
 from bnstudio.project import transfer
 from bnstudio.project.document import Document
 from bnstudio.project.problems import unfinished_notice
+
+if TYPE_CHECKING:
+    from bnengine.data.reading import Reading
 
 
 def read(path: Path, progress: Progress, lay_out: bool = False) -> Document:
@@ -27,5 +32,42 @@ def read_with_evidence(options: Namespace, progress: Progress, lay_out: bool = F
     )
     if saved:
         names = listing(quoted(document.network.by_id[node].name) for node in saved)
-        note([f"Using the project's saved evidence on {names}; --no-saved-evidence leaves it out."])
+        note([f"Using the file's saved evidence on {names}; --no-saved-evidence leaves it out."])
     return replace(document, findings=saved | given)
+
+
+def read_data(options: Namespace, progress: Progress) -> "Reading":
+    from bnengine.data.reading import prepared  # loads pyarrow
+    from bnengine.data.sheet import read_sheet
+
+    named = {name.lower(): sign for sign, name in SEPARATORS.items()} | {"\\t": "\t"}
+    separator = named.get(options.separator, options.separator)
+    dialect = Dialect(
+        separator, options.first_line, options.header, options.decimal, options.encoding, options.sheet
+    )
+    binning, cuts = None, {}
+    if "binning" in options:
+        binning = Binning(options.binning.lower(), options.bins, options.target)
+        cuts = dict(map(_cut_points, options.cuts))
+    sheet = read_sheet(options.data, dialect, progress)
+    kinds = {
+        **dict.fromkeys(options.states, Kind.STATES),
+        **dict.fromkeys([*options.numbers, *cuts], Kind.NUMBERS),
+        **dict.fromkeys(options.ignore, Kind.IGNORED),
+        **({options.weight: Kind.WEIGHT} if options.weight else {}),
+    }
+    choices = {
+        heading: ColumnChoice(
+            kinds.get(heading), missing=options.missing, kept=options.keep, binning=cuts.get(heading)
+        )
+        for heading in (*sheet.columns, *kinds)
+    }
+    return prepared(sheet, choices, progress, binning)
+
+
+def _cut_points(text: str) -> tuple[str, Binning]:
+    heading, _, points = text.rpartition("=")
+    try:
+        return heading, Binning("cuts", cuts=tuple(map(float, points.split(","))))
+    except ValueError:
+        raise BNError(f"Write cut points as COLUMN=1.5,3, not {quoted(text)}.") from None

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, QTimer, Signal, Slot
 
 from bnengine.inference.methods import DEFAULT_METHOD, DEFAULT_SAMPLES
 from bnengine.inference.result import Posteriors
-from bnengine.model.network import Node
+from bnengine.model.node import Node
 from bnengine.progress import Progress
 from bnstudio.control.controller import Controller
 from bnstudio.control.inference_thread import Answer, InferenceThread, Request

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from bnengine.errors import BNError
-from bnengine.model.network import Node
+from bnengine.model.node import Node
 from bnstudio.project.document import Document, Selection
 
 Edit = Callable[[Document], Document]

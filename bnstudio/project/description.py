@@ -1,147 +1,183 @@
-"""A document as JSON beside two arrays, and back. docs/project-format.md defines the fields."""
+"""A document as JSON beside a few arrays, and back. docs/project-format.md defines the fields."""
 
-import math
 import re
-from collections.abc import Callable
-from dataclasses import asdict, fields
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bnengine.arrays import Codes, Floats, frozen
+from bnengine.arrays import Floats, frozen
 from bnengine.data.table import Column, DataTable
 from bnengine.learning.settings import LearningRecord
 from bnengine.limits import check_data_size, check_network_size, check_table_size
+from bnengine.model.decisions import Decision, Utility, UtilitySum
+from bnengine.model.definition import Definition
 from bnengine.model.diagram import Diagram, Note, Placement
-from bnengine.model.evidence import Finding, FindingKind
-from bnengine.model.network import Network, Node
-from bnengine.model.table import ProbabilityTable
+from bnengine.model.evidence import Case, Finding, Findings
+from bnengine.model.network import Network
+from bnengine.model.node import Node, Transition
+from bnengine.model.noisy_max import NoisyMax, RisingNoisyMax
+from bnengine.model.table import Deterministic, ProbabilityTable
 from bnstudio.project.document import Document
+from bnstudio.project.records import Json, as_json, from_json
 
-Json = dict[str, Any]
-_T = TypeVar("_T")
+ArrayReader = Callable[[str, type, tuple[int, ...]], NDArray[Any]]
+"""Reads the array of this name, type and shape."""
 
+_CLASSES: tuple[type[Definition], ...] = (
+    ProbabilityTable,
+    Deterministic,
+    NoisyMax,
+    RisingNoisyMax,
+    Decision,
+    Utility,
+    UtilitySum,
+)
+_DEFINITIONS = {kind.KIND: kind for kind in _CLASSES}
 _FARTHEST = 1e9
+
+
+def parameters(network: Network) -> Floats:
+    return np.concatenate([np.zeros(0), *(each.parameters for node in network for each in node.definitions)])
+
+
+def number_rows(data: DataTable) -> list[Floats]:
+    """The measurements of each column that has them, and then any weights."""
+    return [row for row in (*(column.numbers for column in data.columns), data.weights) if row is not None]
 
 
 def describe(document: Document) -> Json:
     network, diagram, data = document.network, document.diagram, document.data
     return {
-        "name": network.name,
-        "description": network.description,
+        **as_json(network, without=["nodes"]),
         "nodes": [
             {
-                "id": node.id,
-                "name": node.name,
-                "states": node.states,
-                "parents": node.parents,
-                "title": node.title,
-                "description": node.description,
-                "source": node.source,
-                "placement": asdict(diagram.placements[node.id]),
+                **as_json(node, without=["definition", "transition"]),
+                "definitions": [
+                    {"kind": each.KIND, "size": each.parameters.size} for each in node.definitions
+                ],
+                "temporal_parents": node.temporal_parents,
+                "placement": as_json(diagram.placements[node.id]),
             }
             for node in network
         ],
-        "notes": [{"id": number, **asdict(note)} for number, note in diagram.notes.items()],
-        "findings": [{"node": node, **asdict(finding)} for node, finding in document.findings.items()],
-        "data": None
-        if data is None
-        else {
-            "source": data.source,
-            "notes": data.notes,
-            "rows": len(data),
-            "columns": [{"name": c.name, "states": c.states, "markers": c.markers} for c in data.columns],
-        },
-        "learning": document.learning and asdict(document.learning),
+        "notes": [{"id": number, **as_json(note)} for number, note in diagram.notes.items()],
+        "findings": _describe_findings(document.findings),
+        "cases": [
+            {**as_json(case, without=["findings"]), "findings": _describe_findings(case.findings)}
+            for case in document.cases
+        ],
+        "data": None if data is None else _describe_data(data),
+        "learning": document.learning and as_json(document.learning),
     }
 
 
-def rebuild(
-    described: Json, read_tables: Callable[[int], Floats], read_data: Callable[[int, int], Codes]
-) -> Document:
+def _describe_findings(findings: Findings) -> list[Json]:
+    return [{"node": node, **as_json(finding)} for node, finding in findings.items()]
+
+
+def _describe_data(data: DataTable) -> Json:
+    return {
+        **as_json(data, without=["columns", "weights"]),
+        "rows": len(data),
+        "weighted": data.weights is not None,
+        "columns": [as_json(column, without=["codes", "numbers"]) for column in data.columns],
+    }
+
+
+def rebuild(described: Json, read: ArrayReader) -> Document:
     """The arrays are read only once their sizes are known to be within the limits.
 
     A description that makes no sense raises BNError, LookupError, TypeError or ValueError.
     """
-    network = _network(described, read_tables)
+    network = _network(described, read)
     diagram = Diagram(
-        {node["id"]: _placement(node["placement"]) for node in described["nodes"]},
-        {_typed(note["id"], int): _record(Note, note) for note in described["notes"]},
+        {node["id"]: _on_canvas(Placement, node["placement"]) for node in described["nodes"]},
+        {from_json(int, note["id"]): _on_canvas(Note, note) for note in described["notes"]},
     )
-    findings = {
-        entry["node"]: _finding(network.by_id[entry["node"]], entry) for entry in described["findings"]
-    }
-    data, learning = described["data"], described["learning"]
+    cases = tuple(
+        from_json(Case, case, findings=_findings(network, case["findings"])) for case in described["cases"]
+    )
     return Document(
         network,
         diagram,
-        findings,
-        None if data is None else _data(data, read_data),
-        None if learning is None else _record(LearningRecord, learning),
+        _findings(network, described["findings"]),
+        None if described["data"] is None else _data(described["data"], read),
+        from_json(LearningRecord | None, described["learning"]),
+        cases,
     )
 
 
-def _typed(value: Any, kind: type[_T]) -> _T:
-    if kind is float and isinstance(value, int | float) and abs(value) <= _FARTHEST:
-        return value  # type: ignore[return-value]
-    if kind is float or not isinstance(value, kind):
-        raise TypeError(f"expected {kind.__name__}")
-    return value
+def _on_canvas(kind: type, entry: Json) -> Any:
+    part = from_json(kind, entry)
+    if not (
+        abs(part.x) <= _FARTHEST >= abs(part.y) and re.fullmatch(r"(#[0-9a-f]{6})?", entry.get("colour", ""))
+    ):
+        raise ValueError("not a place or colour")
+    return part
 
 
-def _texts(values: Any) -> tuple[str, ...]:
-    return tuple(_typed(value, str) for value in _typed(values, list))
-
-
-def _record(kind: Any, entry: Json) -> Any:
-    """A dataclass whose fields are all plain values."""
-    return kind(**{field.name: _typed(entry[field.name], field.type) for field in fields(kind)})  # type: ignore[arg-type]
-
-
-def _placement(entry: Json) -> Placement:
-    placement: Placement = _record(Placement, entry)
-    if not re.fullmatch(r"(#[0-9a-f]{6})?", placement.colour):
-        raise ValueError("not a colour")
-    return placement
-
-
-def _network(described: Json, read_tables: Callable[[int], Floats]) -> Network:
+def _network(described: Json, read: ArrayReader) -> Network:
     entries = described["nodes"]
-    sizes = {_typed(entry["id"], int): len(entry["states"]) for entry in entries}
-    shapes = [[sizes[member] for member in (*entry["parents"], entry["id"])] for entry in entries]
-    for entry, shape in zip(entries, shapes, strict=True):
-        check_table_size(_typed(entry["name"], str), shape)
-    cells = [math.prod(shape) for shape in shapes]
-    check_network_size(len(entries), sum(cells))
-    parts = np.split(frozen(read_tables(sum(cells))), np.cumsum(cells, dtype=np.int64))
-    nodes = tuple(
-        Node(
-            entry["id"],
-            entry["name"],
-            _texts(entry["states"]),
-            tuple(entry["parents"]),
-            ProbabilityTable(part.reshape(shape)),
-            *_texts([entry["title"], entry["description"], entry["source"]]),
-        )
-        for entry, shape, part in zip(entries, shapes, parts, strict=False)
+    sizes = {from_json(int, entry["id"]): len(entry["states"]) for entry in entries}
+    plans, cells = [], 0
+    for entry in entries:
+        for earlier, each in zip(((), entry["temporal_parents"]), entry["definitions"], strict=False):
+            shape = tuple(sizes[member] for member in (*entry["parents"], *earlier, entry["id"]))
+            most = (
+                0 if each["kind"] == Decision.KIND else check_table_size(from_json(str, entry["name"]), shape)
+            )
+            if not 0 <= from_json(int, each["size"]) <= 2 * most + shape[-1] * len(shape):
+                raise ValueError("too many parameters")
+            plans.append((_DEFINITIONS[each["kind"]], shape, each["size"]))
+            cells += most
+    check_network_size(len(entries), cells)
+    ends = np.cumsum([0, *(size for *_, size in plans)])
+    parts = np.split(frozen(read("parameters", np.float64, (int(ends[-1]),))), ends[1:])
+    definitions = (
+        kind.from_parameters(shape, part) for (kind, shape, _), part in zip(plans, parts, strict=False)
     )
-    return Network(nodes, *_texts([described["name"], described["description"]]))
+    network: Network = from_json(
+        Network, described, nodes=tuple(_node(entry, definitions) for entry in entries)
+    )
+    return network
 
 
-def _finding(node: Node, entry: Json) -> Finding:
-    finding = Finding(FindingKind(entry["kind"]), Finding.likelihood(node, entry["weights"]).weights)
-    if finding.state is not None and finding != Finding.observed(node, finding.state):
-        raise ValueError("not an observation")
-    return finding
+def _node(entry: Json, definitions: Iterator[Definition]) -> Node:
+    first, *later = [next(definitions) for _ in entry["definitions"][:2]]
+    transition = (
+        Transition(from_json(tuple[int, ...], entry["temporal_parents"]), later[0]) if later else None
+    )
+    node: Node = from_json(Node, entry, definition=first, transition=transition)
+    return node
 
 
-def _data(entry: Json, read_data: Callable[[int, int], Codes]) -> DataTable:
-    rows = _typed(entry["rows"], int)
-    check_data_size(rows, len(entry["columns"]))
+def _findings(network: Network, entries: list[Json]) -> Findings:
+    findings = {}
+    for entry in entries:
+        node, finding = network.by_id[entry["node"]], from_json(Finding, entry)
+        findings[node.id] = finding = replace(
+            finding, weights=Finding.likelihood(node, finding.weights).weights
+        )
+        if finding.state is not None and finding != Finding.observed(node, finding.state):
+            raise ValueError("not an observation")
+    return findings
+
+
+def _data(entry: Json, read: ArrayReader) -> DataTable:
+    rows, listed = from_json(int, entry["rows"]), entry["columns"]
+    check_data_size(rows, len(listed))
+    count = sum("intervals" in column for column in listed) + bool(entry["weighted"])
+    numbers = list(frozen(read("numbers", np.float64, (count, rows))))
     columns = []
-    for column, codes in zip(entry["columns"], frozen(read_data(len(entry["columns"]), rows)), strict=True):
-        states, markers = _texts(column["states"]), _texts(column["markers"])
-        if codes.min(initial=0) < -1 - len(markers) or codes.max(initial=-1) >= len(states):
+    for each, codes in zip(listed, frozen(read("data", np.int16, (len(listed), rows))), strict=True):
+        column = from_json(Column, each, codes=codes, numbers=numbers.pop(0) if "intervals" in each else None)
+        if codes.min(initial=0) < -1 - len(column.markers) or codes.max(initial=-1) >= len(column.states):
             raise ValueError("a code names no state")
-        columns.append(Column(_typed(column["name"], str), states, codes, markers))
-    return DataTable(tuple(columns), _typed(entry["source"], str), _texts(entry["notes"]))
+        columns.append(column)
+    table: DataTable = from_json(
+        DataTable, entry, columns=tuple(columns), weights=numbers[0] if numbers else None
+    )
+    return table

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from bnengine.data.table import DataTable
 from bnengine.learning.settings import LearningRecord
 from bnengine.model.diagram import Diagram
-from bnengine.model.evidence import Finding, Findings, by_name
+from bnengine.model.evidence import Case, Finding, Findings, by_name
 from bnengine.model.network import Network
 
 Arc = tuple[int, int]
@@ -20,6 +20,7 @@ class Document:
     findings: Findings = field(default_factory=dict)
     data: DataTable | None = None
     learning: LearningRecord | None = None
+    cases: tuple[Case, ...] = ()
 
     @property
     def evidence(self) -> dict[str, Finding]:

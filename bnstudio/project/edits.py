@@ -1,11 +1,13 @@
 """Edits to a document's model. Each returns the next document or raises a readable error."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from bnengine.data.table import DataTable
 from bnengine.edits import states, structure
 from bnengine.errors import BNError, quoted
 from bnengine.model.diagram import Diagram, Placement
+from bnengine.model.evidence import Finding, Findings
 from bnengine.model.network import unused_name
 from bnengine.model.table import ProbabilityTable
 from bnstudio.project.document import Document, Selection
@@ -27,14 +29,23 @@ def add_arc(document: Document, parent: int, child: int) -> Document:
 def remove(document: Document, selection: Selection) -> Document:
     diagram, gone = document.diagram, selection.nodes
     return replace(
-        document,
+        _with_findings_changed(document, lambda node, finding: None if node in gone else finding),
         network=structure.remove(document.network, gone, selection.arcs),
         diagram=Diagram(
             {node: place for node, place in diagram.placements.items() if node not in gone},
             {number: note for number, note in diagram.notes.items() if number not in selection.notes},
         ),
-        findings={node: finding for node, finding in document.findings.items() if node not in gone},
     )
+
+
+def _with_findings_changed(document: Document, change: Callable[[int, Finding], Finding | None]) -> Document:
+    """In the evidence and in every saved case."""
+
+    def changed(findings: Findings) -> Findings:
+        return {node: kept for node, finding in findings.items() if (kept := change(node, finding))}
+
+    cases = tuple(replace(case, findings=changed(case.findings)) for case in document.cases)
+    return replace(document, findings=changed(document.findings), cases=cases)
 
 
 def describe_node(document: Document, node: int, field: str, text: str) -> Document:
@@ -50,7 +61,8 @@ def describe_network(document: Document, field: str, text: str) -> Document:
 
 def set_table(document: Document, node: int, table: ProbabilityTable) -> Document:
     return replace(
-        document, network=document.network.with_nodes([replace(document.network.by_id[node], table=table)])
+        document,
+        network=document.network.with_nodes([replace(document.network.by_id[node], definition=table)]),
     )
 
 
@@ -61,11 +73,11 @@ def reorder_parents(document: Document, node: int, parents: Sequence[int]) -> Do
 def _set_states(
     document: Document, node: int, names: Sequence[str], origins: Sequence[int | None]
 ) -> Document:
-    findings = dict(document.findings)
-    if node in findings and (kept := findings.pop(node).rearranged(origins)):
-        findings[node] = kept
     return replace(
-        document, network=states.set_states(document.network, node, names, origins), findings=findings
+        _with_findings_changed(
+            document, lambda k, finding: finding.rearranged(origins) if k == node else finding
+        ),
+        network=states.set_states(document.network, node, names, origins),
     )
 
 
@@ -106,7 +118,7 @@ def excerpt(document: Document, selection: Selection) -> Document:
 def add_copies(document: Document, source: Document, selection: Selection, dx: float, dy: float) -> Document:
     """Append shifted copies of what is selected in `source`, which is an excerpt or the document itself."""
     nodes = [node for node in source.network if node.id in selection.nodes]
-    network, ids = structure.add_copies(document.network, nodes)
+    network, ids = structure.add_copies(document.network, nodes, source.network.slices)
     places = {new: source.diagram.placements[old] for old, new in ids.items()}
     notes = enumerate(
         (source.diagram.notes[note] for note in sorted(selection.notes)), document.diagram.next_note_id
@@ -117,5 +129,5 @@ def add_copies(document: Document, source: Document, selection: Selection, dx: f
     return replace(document, network=network, diagram=diagram)
 
 
-def detach_data(document: Document) -> Document:
-    return replace(document, data=None)
+def attach_data(document: Document, data: DataTable | None) -> Document:
+    return replace(document, data=data)

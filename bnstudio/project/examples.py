@@ -8,6 +8,7 @@ from bnengine.formats.registry import read_file
 from bnstudio.project import arrange
 from bnstudio.project.document import Document
 from bnstudio.project.drawing.colours import NODE_COLOURS
+from bnstudio.project.fitting_in import by_corners
 from bnstudio_resources import FOLDER
 
 _EXAMPLES = FOLDER / "examples"
@@ -27,7 +28,7 @@ class Example:
 
     def document(self) -> Document:
         content = read_file(_EXAMPLES / self.file)
-        document = Document(replace(content.network, name=self.title), content.diagram)
+        document = by_corners(Document(replace(content.network, name=self.title), content.diagram))
         for colour, names in self.colours.items():
             document = arrange.set_colour(
                 document, [content.network[name].id for name in names], NODE_COLOURS[colour]

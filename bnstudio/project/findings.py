@@ -3,12 +3,15 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
-from bnengine.model.evidence import Finding
+from bnengine.errors import BNError, quoted
+from bnengine.model.evidence import Case, Finding
 from bnstudio.project.document import Document
 
 
 def set_finding(document: Document, node: int, finding: Finding) -> Document:
     """Findings stay in the order entered, so a changed one goes last."""
+    if (subject := document.network.by_id[node]).is_utility:
+        raise BNError(f"{quoted(subject.label)} is a utility, so it cannot be observed.")
     return replace(document, findings={**retract(document, [node]).findings, node: finding})
 
 
@@ -16,6 +19,10 @@ def retract(document: Document, nodes: Collection[int]) -> Document:
     return replace(
         document, findings={k: finding for k, finding in document.findings.items() if k not in nodes}
     )
+
+
+def apply_case(document: Document, case: Case) -> Document:
+    return replace(document, findings=dict(case.findings))
 
 
 def observe(document: Document, node: int, state: int) -> Document:

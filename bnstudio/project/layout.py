@@ -5,14 +5,13 @@ import math
 import subprocess
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bnengine.errors import BNError
-from bnengine.model.diagram import Placement
 from bnengine.progress import Progress
-from bnstudio.project import arrange, dot
+from bnstudio.project import dot
 from bnstudio.project.document import Document
-from bnstudio.project.drawing.cards import card_rect, card_size, note_rect
+from bnstudio.project.drawing.cards import card_rect, card_size
+from bnstudio.project.drawing.notes import note_rect
 from bnstudio.project.drawing.routing import Obstacles
 from bnstudio.project.drawing.shapes import Point, Rect
 
@@ -72,39 +71,25 @@ def _in_child_process(
     return [(x, y) for x, y in json.loads(answer)]
 
 
-def placed(document: Document, progress: Progress) -> Document:
-    """The document with a place for every card. Positions that came with a file are spread until cards fit."""
-    places = document.diagram.placements
-    if len(places) == len(document.network):
-        for step in range(12):
-            scale = 1.15**step
-            spread = {node: (round(p.x * scale), round(p.y * scale)) for node, p in places.items()}
-            if not _crowded(candidate := arrange.place(document, spread)):
-                return candidate
-    fresh = {node: Placement(*corner) for node, corner in corners(document, progress).items()}
-    return replace(document, diagram=replace(document.diagram, placements=fresh))
-
-
-def _crowded(document: Document) -> bool:
-    rects = [card_rect(node, document.diagram.placements[node.id]) for node in document.network]
-    obstacles = Obstacles(rects)
-    return any(obstacles.overlapping(rect.grown(4)) > 1 for rect in rects)
-
-
 def free_spot(document: Document, wanted: Rect) -> Point:
-    """The corner nearest to that of `wanted`, along a spiral, where it covers no card or note."""
+    """The corner nearest to that of `wanted` where it covers no card or note."""
     obstacles = Obstacles(
         [
             *(card_rect(node, document.diagram.placements[node.id]) for node in document.network),
             *map(note_rect, document.diagram.notes.values()),
         ]
     )
+    return nearest_free(obstacles, wanted, 16)
+
+
+def nearest_free(obstacles: Obstacles, wanted: Rect, gap: float) -> Point:
+    """Searches along a spiral."""
     for step in range(2000):
-        radius = 30 * math.sqrt(step)
+        radius = 10 * step**0.7
         spot = wanted._replace(
             x=round(wanted.x + radius * math.cos(step * 2.4)),
             y=round(wanted.y + radius * math.sin(step * 2.4)),
         )
-        if not obstacles.overlapping(spot.grown(16)):
+        if not obstacles.overlapping(spot.grown(gap)):
             break
     return spot.x, spot.y

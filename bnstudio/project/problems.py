@@ -5,7 +5,7 @@ from bnengine.model.network import Network
 
 
 def unfinished_notice(network: Network) -> str:
-    names = [quoted(node.label) for node in network if node.table.unfinished_count]
+    names = [quoted(node.label) for node in network if node.unfinished_count]
     if not names:
         return ""
     subject = f"The table of {names[0]} is" if len(names) == 1 else f"The tables of {listing(names, 3)} are"

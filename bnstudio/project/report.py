@@ -9,13 +9,17 @@ import jinja2
 from bnengine import __version__, files
 from bnengine.errors import FileFormatError, quoted
 from bnengine.files import PathLike
-from bnengine.model.network import Network, Node
+from bnengine.inference.methods import obstacle_to_beliefs
+from bnengine.model.decisions import Utility
+from bnengine.model.network import Network
+from bnengine.model.node import Node
 from bnengine.progress import Progress
 from bnstudio.project import numbers
 from bnstudio.project.document import Document
 from bnstudio.project.drawing.cards import Reading
 from bnstudio.project.drawing.picture import picture
 from bnstudio.project.drawing.svg import svg
+from bnstudio.project.facts import facts
 from bnstudio.project.problems import unfinished_notice
 from bnstudio_resources import FOLDER
 
@@ -28,10 +32,12 @@ def write_report(document: Document, path: PathLike, progress: Progress) -> None
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise FileFormatError(f"{quoted(Path(path).name)} must end in .html.")
     progress.report("Computing the beliefs")
-    engine = Inference(document.network)
-    posteriors = engine.query(document.evidence, progress)
-    posteriors.check_possible()
-    priors = engine.query({}, progress) if document.findings else None
+    posteriors = priors = None
+    if not (obstacle := obstacle_to_beliefs(document.network)):
+        engine = Inference(document.network)
+        posteriors = engine.query(document.evidence, progress)
+        posteriors.check_possible()
+        priors = engine.query({}, progress) if document.findings else None
     progress.report("Writing the report")
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(FOLDER / "templates"),
@@ -47,7 +53,8 @@ def write_report(document: Document, path: PathLike, progress: Progress) -> None
         diagram=svg(picture(document, posteriors)),
         posteriors=posteriors,
         priors=priors,
-        notice=unfinished_notice(document.network),
+        notice=obstacle or unfinished_notice(document.network),
+        facts=facts,
         table_rows=_table_rows,
         reading=Reading.of,
         date=datetime.date.today().isoformat(),
@@ -59,12 +66,15 @@ def write_report(document: Document, path: PathLike, progress: Progress) -> None
 
 def _table_rows(network: Network, node: Node) -> list[tuple[list[str], list[str], bool]]:
     """Each row's parent states, its cells, and whether it is unfinished."""
-    shown = node.table.rows[: max(MOST_CELLS_PER_TABLE // len(node.states), 1)]
+    if not node.is_chance and not isinstance(node.definition, Utility):
+        return []
+    grid = node.definition if isinstance(node.definition, Utility) else node.table
+    shown = grid.rows[: max(MOST_CELLS_PER_TABLE // len(node.states), 1)]
     return [
         (
             [state for _, state in network.row_states(node, row)],
             ["–" if math.isnan(value) else numbers.decimal(value) for value in values],
-            bool(node.table.unfinished_rows[row]),
+            node.is_chance and bool(node.table.unfinished_rows[row]),
         )
         for row, values in enumerate(shown.tolist())
     ]

@@ -3,6 +3,8 @@
 import io
 import json
 import math
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,7 +16,7 @@ from bnengine import __version__, files
 from bnengine.errors import BNError, FileFormatError, TooLargeError, quoted
 from bnengine.files import PathLike
 from bnengine.progress import Progress
-from bnstudio.project.description import describe, rebuild
+from bnstudio.project.description import describe, number_rows, parameters, rebuild
 from bnstudio.project.document import Document
 
 FORMAT = b"bnstudio-project"
@@ -37,16 +39,24 @@ def to_bytes(document: Document, progress: Progress) -> bytes:
         file.attrs["written_by"] = np.bytes_(f"BN Studio {__version__}")
         text = json.dumps(describe(document), separators=(",", ":")).encode()
         _create(file, "description", (len(text),), np.uint8)[:] = np.frombuffer(text, np.uint8)
-        tables = np.concatenate([np.zeros(0), *(node.table.values for node in document.network)], axis=None)
-        _create(file, "tables", tables.shape, np.float64)[...] = tables
+        numbers = parameters(document.network)
+        _create(file, "parameters", numbers.shape, np.float64)[...] = numbers
         if (data := document.data) is not None:
-            dataset = _create(
-                file, "data", (len(data.columns), len(data)), np.int16, compression=1, shuffle=True
+            codes = [column.codes for column in data.columns]
+            _write_rows(
+                _create(file, "data", (len(codes), len(data)), np.int16, compression=1, shuffle=True),
+                codes,
+                progress,
             )
-            for place, column in enumerate(data.columns):
-                progress.report("Saving the data", place / len(data.columns))
-                dataset[place] = column.codes
+            measured = number_rows(data)
+            _write_rows(_create(file, "numbers", (len(measured), len(data)), np.float64), measured, progress)
     return buffer.getvalue()
+
+
+def _write_rows(dataset: h5py.Dataset, rows: Sequence[NDArray[Any]], progress: Progress) -> None:
+    for place, row in enumerate(rows):
+        progress.report("Saving the data", place / len(rows))
+        dataset[place] = row
 
 
 def _create(file: h5py.File, name: str, shape: tuple[int, ...], kind: Any, **options: Any) -> h5py.Dataset:
@@ -84,13 +94,20 @@ def read(stream: IO[bytes], name: str) -> Document:
                     "Update BN Studio to open it."
                 )
             return rebuild(
-                json.loads(_array(file, "description", np.uint8, None).tobytes()),
-                lambda cells: _array(file, "tables", np.float64, (cells,)),
-                lambda columns, rows: _array(file, "data", np.int16, (columns, rows)),
+                json.loads(_array(file, "description", np.uint8, None).tobytes()), partial(_array, file)
             )
     except (FileFormatError, TooLargeError):
         raise
-    except (BNError, OSError, LookupError, TypeError, ValueError, RuntimeError, OverflowError) as error:
+    except (
+        BNError,
+        OSError,
+        LookupError,
+        TypeError,
+        ValueError,
+        RuntimeError,
+        OverflowError,
+        AttributeError,
+    ) as error:
         raise FileFormatError(
             f"{name} is damaged and cannot be opened. Try an earlier copy of it."
         ) from error

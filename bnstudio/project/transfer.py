@@ -5,64 +5,61 @@ from pathlib import Path
 
 from bnengine import files
 from bnengine.data.table import DataTable
-from bnengine.errors import FileFormatError, listing, quoted
 from bnengine.files import PathLike
 from bnengine.formats import registry
 from bnengine.formats.exchange import NetworkFile
 from bnengine.learning.settings import LearningRecord
 from bnengine.model.network import Network
 from bnengine.progress import Progress
-from bnstudio.project import layout
+from bnstudio.project import fitting_in
 from bnstudio.project.document import Document
 
 PROJECT = ".bnproj"
-EXTENSIONS = (PROJECT, *registry.FORMATS)
+EXTENSIONS = (PROJECT, *registry.READERS)
 
 
 def is_project(path: PathLike) -> bool:
     return Path(path).suffix.lower() == PROJECT
 
 
-def check_extension(path: PathLike) -> None:
-    if not is_project(path) and files.extension(path) not in registry.FORMATS:
-        raise FileFormatError(
-            f"{quoted(Path(path).name)} is not a kind of network file that BN Studio knows. "
-            f"It knows {listing(EXTENSIONS, 20)}."
-        )
+def check_destination(path: PathLike) -> None:
+    if not is_project(path):
+        registry.writer_for(path, [PROJECT])
 
 
 def read_document(path: PathLike, progress: Progress, lay_out: bool = True) -> tuple[Document, list[str]]:
-    """The document, and notes on what reading changed. Without `lay_out`, cards may have no place."""
-    check_extension(path)
+    """The document, and notes on what reading changed. Without `lay_out`, cards may overlap or have no place."""
     progress.report(f"Opening {Path(path).name}")
     if is_project(path):
         from bnstudio.project import store  # h5py is slow to load
 
         return store.load(path), []
+    registry.reader_for(path, [PROJECT])
     content = registry.read_file(path)
-    document = Document(
-        replace(content.network, name=content.network.name or files.stem(path)), content.diagram
+    network = replace(content.network, name=content.network.name or files.stem(path))
+    document = Document(network, content.diagram, content.findings, cases=content.cases)
+    return fitting_in.placed(document, progress) if lay_out else fitting_in.by_corners(document), list(
+        content.notes
     )
-    return layout.placed(document, progress) if lay_out else document, list(content.notes)
 
 
 def write_document(document: Document, path: PathLike, progress: Progress) -> list[str]:
     """Write the document, and return notes on what the format changed or could not keep."""
-    check_extension(path)
+    check_destination(path)
     progress.report(f"Saving {Path(path).name}")
     if is_project(path):
         from bnstudio.project import store  # h5py is slow to load
 
         store.save(document, path, progress)
         return []
-    notes = registry.write_file(NetworkFile(document.network, document.diagram), path)
-    parts = {"evidence": bool(document.findings), "attached data": document.data is not None}
-    if lost := [part for part, present in parts.items() if present]:
-        notes.append(f"Only a {PROJECT} project keeps the {listing(lost)}.")
-    return notes
+    content = NetworkFile(
+        document.network, fitting_in.by_centres(document), document.findings, document.cases
+    )
+    notes = registry.write_file(content, path)
+    return notes + [f"Only a {PROJECT} project keeps the attached data."] * (document.data is not None)
 
 
 def learned_document(
     network: Network, record: LearningRecord, data: DataTable, progress: Progress
 ) -> Document:
-    return layout.placed(Document(network, data=data, learning=record), progress)
+    return fitting_in.placed(Document(network, data=data, learning=record), progress)

@@ -7,12 +7,13 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView, QWidget
 
 from bnengine.data.table import DataTable
+from bnengine.model.intervals import number_text
 from bnstudio.ui.cpt.model import NO_PARENT, Index
 from bnstudio.ui.dialogs import Dialog
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import column, configured
 
-_MOST_ROWS = 1_000_000
+_MOST_ROWS = 50_000_000  # Qt counts the pixels in 32 bits
 
 
 class _Cases(QAbstractTableModel):
@@ -40,9 +41,11 @@ class _Cases(QAbstractTableModel):
             return None
         shown = self.table.columns[index.column()]
         code = int(shown.codes[index.row()])
-        if role == Qt.ItemDataRole.DisplayRole:
-            return shown.states[code] if code >= 0 else "missing"
-        return QColor(theme.colours.arc) if code < 0 else None
+        if role == Qt.ItemDataRole.ForegroundRole:
+            return QColor(theme.colours.arc) if code < 0 else None
+        if code < 0:
+            return "missing"
+        return shown.states[code] if shown.numbers is None else number_text(float(shown.numbers[index.row()]))
 
 
 class DataGrid(QTableView):
@@ -60,9 +63,18 @@ class DataGrid(QTableView):
         self.horizontalHeader().setHighlightSections(False)
 
     def show_table(self, table: DataTable) -> None:
+        across, down = self.horizontalScrollBar().value(), self.verticalScrollBar().value()
         self._cases.beginResetModel()
         self._cases.table = table
         self._cases.endResetModel()
+        self.horizontalScrollBar().setValue(across)
+        self.verticalScrollBar().setValue(down)
+
+    def reveal(self, name: str) -> None:
+        if name in self._cases.table.by_name:
+            self.scrollTo(
+                self._cases.index(max(self.rowAt(1), 0), list(self._cases.table.by_name).index(name))
+            )
 
 
 def show_data(owner: QWidget, table: DataTable | None) -> None:

@@ -3,8 +3,18 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtCore import QSettings, QSize, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QDialog,
+    QFileDialog,
+    QLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QPushButton,
+    QWidget,
+)
 
 from bnengine.errors import BNError, quoted
 from bnstudio.ui.widgets import STRETCH, button, column, configured, label, row, show_text
@@ -15,6 +25,16 @@ class Dialog(QDialog):
         super().__init__(owner)
         configured(self, windowTitle=title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def fill_screen(self, width: int, height: int) -> None:
+        """Take this size, or as much of it as the screen has."""
+        self.resize(QSize(width, height).boundedTo(self.screen().availableSize() - QSize(20, 70)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """In a large dialog, Enter in a field finishes that field and not the dialog."""
+        typing = isinstance(self.focusWidget(), QLineEdit | QAbstractSpinBox) and not isinstance(self, Form)
+        if not (typing and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)):
+            super().keyPressEvent(event)
 
 
 def default_button(text: str, on_click: Callable[[], object]) -> QPushButton:
@@ -130,6 +150,7 @@ class FileChooser:
         dialog = QFileDialog(owner, title, str(self._settings.value("folder", str(Path.home()))))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setNameFilters(filters)
+        dialog.setOption(QFileDialog.Option.HideNameFilterDetails, max(map(len, filters)) > 60)
 
         def chosen() -> None:
             path = Path(dialog.selectedFiles()[0])

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from bnengine import files
 from bnengine.errors import quoted
-from bnengine.formats.registry import FORMATS
+from bnengine.formats.registry import Format
+from bnengine.inference.methods import obstacle_to_beliefs
 from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import edits, transfer
@@ -24,6 +25,8 @@ def _picture(document: Document, progress: Progress) -> Picture:
     from bnengine.inference.engine import Inference  # loads numba
 
     progress.report("Drawing the diagram")
+    if obstacle_to_beliefs(document.network):
+        return picture(document, None)
     return picture(document, Inference(document.network).query(document.evidence, progress))
 
 
@@ -37,8 +40,8 @@ class Exporting:
     def __init__(self, workspace: Workspace, chooser: FileChooser) -> None:
         self._workspace, self.chooser = workspace, chooser
 
-    def network(self, suffix: str) -> None:
-        self.ask(FORMATS[suffix].title, [suffix, f"{suffix}.gz"], transfer.write_document)
+    def network(self, kind: Format) -> None:
+        self.ask(kind.title, [*kind.extensions, f"{kind.extensions[0]}.gz"], transfer.write_document)
 
     def png(self) -> None:
         self.ask(

@@ -6,8 +6,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from bnengine import files
-from bnengine.data.dialect import EXTENSIONS as TABLE_EXTENSIONS
+from bnengine.data.choices import EXTENSIONS as TABLE_EXTENSIONS
 from bnengine.errors import BNError, quoted
+from bnengine.formats.registry import CLOSED
 from bnstudio.control.controller import Notice
 from bnstudio.control.recovery import Draft
 from bnstudio.control.workspace import Workspace
@@ -46,9 +47,8 @@ class Opening:
 
     def choose(self) -> None:
         networks = [*transfer.EXTENSIONS, *(f"{suffix}.gz" for suffix in transfer.EXTENSIONS[1:])]
-        self._chooser.to_open(
-            "Open", {"Projects and networks": networks, "Tables to learn from": TABLE_EXTENSIONS}, self.open
-        )
+        kinds = {"Projects and networks": [*networks, *CLOSED], "Tables to learn from": TABLE_EXTENSIONS}
+        self._chooser.to_open("Open", kinds, self.open)
 
     def open(self, path: Path) -> None:
         """Read first and ask afterwards, so that a file that cannot be read changes nothing."""

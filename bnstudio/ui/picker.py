@@ -17,7 +17,8 @@ from PySide6.QtWidgets import (
 )
 
 from bnengine.data.spelling import natural_order
-from bnengine.model.network import Network, Node
+from bnengine.model.network import Network
+from bnengine.model.node import Node
 from bnstudio.ui.widgets import column, configured, label
 
 _MOST_SHOWN = 200

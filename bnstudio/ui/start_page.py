@@ -49,7 +49,7 @@ class StartPage(QScrollArea):
         actions = row(
             self._action("New network", "Draw one from what you know", "vector-polyline-plus", opening.new),
             self._action(
-                "Open…", "A project or BIF file, or drop it here", "folder-open-outline", opening.choose
+                "Open…", "From GeNIe, Netica, Hugin and more", "folder-open-outline", opening.choose
             ),
             self._action(
                 "Learn from data…", "Find the network in a CSV file", "table-arrow-right", opening.learn

@@ -91,5 +91,5 @@ def _style_sheet(colours: Colours) -> str:
         danger_wash=colours.tint(colours.danger, 0.1),
         evidence_wash=colours.tint(colours.evidence, 0.12),
         faded=mix(colours.window, colours.muted, 0.55),
-        caution=mix(colours.evidence, colours.text, 0.25),
+        caution=colours.caution,
     )

@@ -1,13 +1,14 @@
 """Small widgets that the whole window shares. Text given to them is never read as markup."""
 
 import html
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QFocusEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -77,6 +78,19 @@ def tool_button(icon: str, name: str, on_click: Callable[[], object]) -> QToolBu
     theme.set_icon(widget, icon)
     widget.clicked.connect(lambda: on_click())
     return widget
+
+
+def combo(
+    name: str, choices: Mapping[Any, str], on_choice: Callable[[Any], object] | None = None
+) -> QComboBox:
+    """`choices` are texts by value. Only a choice that the user makes is reported."""
+    box = configured(QComboBox(), accessibleName=name, maxVisibleItems=20, maximumWidth=240)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    for value, text in choices.items():
+        box.addItem(text, value)
+    if on_choice:
+        box.activated.connect(lambda: on_choice(box.currentData()))
+    return box
 
 
 def add_action(menu: QMenu, text: str, run: Callable[[], object], enabled: bool = True) -> QAction:

@@ -3,10 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from bnengine.data.choices import Binning, ColumnChoice, Dialect
 from bnengine.errors import BNError, ImpossibleEvidenceError, TooLargeError
 from bnengine.formats.registry import read_network, write_network
 from bnengine.model.evidence import RuledOut
-from bnengine.model.network import Network, Node, build_network
+from bnengine.model.network import Network, build_network
+from bnengine.model.node import Node
 from bnengine.progress import Progress
 
 if TYPE_CHECKING:
@@ -20,6 +22,9 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "BNError",
+    "Binning",
+    "ColumnChoice",
+    "Dialect",
     "ImpossibleEvidenceError",
     "Inference",
     "Network",

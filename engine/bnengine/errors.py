@@ -28,6 +28,10 @@ class ImpossibleEvidenceError(BNError):
     """A posterior was asked for under findings that have probability zero."""
 
 
+class UnsolvedError(BNError):
+    """The network is of a kind for which nothing can be computed."""
+
+
 class CancelledError(Exception):
     """Unwinds long work that its caller gave up on."""
 

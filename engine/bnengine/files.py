@@ -40,8 +40,8 @@ def _reason(error: OSError) -> str:
     return (os.strerror(error.errno) if error.errno else str(error)).lower()
 
 
-def read_text(path: PathLike, limit: int) -> str:
-    """The file's text with `\\n` line ends, whatever its encoding, unpacked if it is a `.gz`."""
+def read_bytes(path: PathLike, limit: int) -> bytearray:
+    """The file's content, unpacked if it is a `.gz`."""
     name = quoted(Path(path).name)
     data = bytearray()
     try:
@@ -58,12 +58,19 @@ def read_text(path: PathLike, limit: int) -> str:
         raise TooLargeError(f"{name} is larger than the limit of {memory_text(limit)}.")
     if not data:
         raise FileFormatError(f"{name} is empty.")
-    encoding = chardet.detect(data, max_bytes=len(data))["encoding"]
+    return data
+
+
+def read_text(path: PathLike, limit: int, encoding: str | None = None) -> str:
+    """The file's text with `\\n` line ends, in the given encoding or else a detected one."""
+    data = read_bytes(path, limit)
     try:
-        text = data.decode(encoding or "")
-    except (UnicodeDecodeError, LookupError) as error:
-        raise FileFormatError(f"{name} is not a text file.") from error
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        text = data.decode(encoding or chardet.detect(data, max_bytes=len(data))["encoding"] or "")
+    except (UnicodeError, LookupError) as error:
+        kind = f"text in the encoding {quoted(encoding)}" if encoding else "a text file"
+        raise FileFormatError(f"{quoted(Path(path).name)} is not {kind}.") from error
+    del data
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager

@@ -11,9 +11,13 @@ MAX_PARENTS = 40
 MAX_TABLE_CELLS = 10_000_000
 MAX_NETWORK_CELLS = 100_000_000
 MAX_NETWORK_FILE_BYTES = 256 * 2**20
+MAX_NESTING = 100
+MAX_FILE_PARTS = 2_000_000  # elements or statements
 MAX_DATA_FILE_BYTES = 2**30
 MAX_DATA_COLUMNS = 5_000
 MAX_DATA_CELLS = 1_000_000_000
+MAX_SHEET_CELLS = 40_000_000
+MAX_BINS = 100
 MAX_EXACT_ENTRIES = 1_000_000_000  # in all the cliques of one query
 MAX_EXACT_BYTES = 1_500_000_000
 MAX_JOINT_CELLS = MAX_TABLE_CELLS
@@ -27,8 +31,8 @@ def memory_text(byte_count: int) -> str:
     return f"{byte_count / 1000**unit:.3g} {('bytes', 'kB', 'MB', 'GB', 'TB', 'PB', 'EB')[unit]}"
 
 
-def check_table_size(name: str, shape: Sequence[int]) -> None:
-    """Refuse the table of node `name`, whose last axis holds its own states, if it is past a limit."""
+def check_table_size(name: str, shape: Sequence[int]) -> int:
+    """The cells in the table of node `name`, whose last axis holds its own states, if it is within the limits."""
     if shape[-1] > MAX_STATES:
         raise TooLargeError(f"{quoted(name)} would have {shape[-1]:,} states; the limit is {MAX_STATES:,}.")
     if len(shape) - 1 > MAX_PARENTS:
@@ -41,6 +45,7 @@ def check_table_size(name: str, shape: Sequence[int]) -> None:
             f"The table of {quoted(name)} would have {cells:,} cells ({memory_text(8 * cells)}); "
             f"the limit is {MAX_TABLE_CELLS:,}. Use fewer parents or fewer states."
         )
+    return cells
 
 
 def check_network_size(nodes: int, cells: int) -> None:

@@ -1,6 +1,6 @@
 """Runs the benchmarks and prints Markdown tables. docs/benchmarks.md gives the method.
 
-.venv/bin/python tests/benchmarks [inference] [scoring] [window] [--only NETWORK...] [--seed N]
+.venv/bin/python tests/benchmarks [inference] [scoring] [reading] [window] [--only NETWORK...] [--seed N]
 """
 
 import argparse
@@ -13,10 +13,11 @@ from pathlib import Path
 sys.path.insert(1, str(Path(__file__).resolve().parents[1]))
 
 import inference
+import reading
 import scoring
 import window
 
-PARTS = {"inference": inference.run, "scoring": scoring.run, "window": window.run}
+PARTS = {"inference": inference.run, "scoring": scoring.run, "reading": reading.run, "window": window.run}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()

@@ -72,8 +72,9 @@ def test_simulate_cases_then_score_them(asia, tmp_path):
     asia.choose_file(tmp_path / "cases.csv")
     asia.click(asia.at("either"))
     asia.command("score a file")
-    asia.click_button("Choose the file…")
+    asia.click_button("Choose a file…")
     asia.choose_file(tmp_path / "cases.csv")
+    asia.click_button("Save as…")
     asia.choose_file(tmp_path / "scored.csv")
     scored = list(csv.DictReader((tmp_path / "scored.csv").read_text("utf-8").splitlines()))
     assert len(scored) == 300

@@ -91,10 +91,10 @@ def test_published_networks_open_and_answer_a_click(user, name, node, state):
 
 def test_exports(asia, tmp_path):
     asia.click(asia.at("xray", "yes"))
-    for words, name in (("png", "a.png"), ("svg", "a.svg"), ("bif", "a.bif")):
+    for words, name in (("png", "a.png"), ("svg", "a.svg"), ("as bif", "a.bif")):
         asia.command(f"export {words}")
         asia.choose_file(tmp_path / name)
     assert QImage(str(tmp_path / "a.png")).width() > 1200
     assert percent(asia.beliefs("lung")[0]) in (tmp_path / "a.svg").read_text("utf-8")
     assert bn.read_network(tmp_path / "a.bif") == asia.document.network
-    assert "Only a .bnproj project keeps the evidence." in asia.window.toast.notice.details
+    assert "BIF has no place for colours, text notes and evidence." in asia.message

@@ -10,7 +10,7 @@ import pytest
 from bnengine.errors import BNError
 from bnstudio.project import store
 from bnstudio.project.document import Document
-from support.documents import full_document
+from support.documents import every_kind, full_document
 from support.shared import FIXTURES
 
 
@@ -29,6 +29,7 @@ def test_everything_comes_back(saved):
 
 def test_a_project_of_format_1_opens_whole():
     assert store.load(FIXTURES / "format-1.bnproj") == full_document()
+    assert store.load(FIXTURES / "format-1-kinds.bnproj") == every_kind()
 
 
 def test_damage_anywhere_is_noticed_or_harmless(saved):
@@ -59,17 +60,17 @@ def test_a_file_may_not_reach_outside_itself_or_declare_terabytes(saved, tmp_pat
     other = tmp_path / "other.bnproj"
     store.save(full_document(), other)
     with h5py.File(saved, "r+") as file:
-        tables = file.pop("tables")[...]
+        tables = file.pop("parameters")[...]
         if trick == "link":
-            file["tables"] = h5py.ExternalLink(str(other), "tables")
+            file["parameters"] = h5py.ExternalLink(str(other), "parameters")
         elif trick == "external":
-            file.create_dataset("tables", data=tables, external=str(tmp_path / "raw"))
+            file.create_dataset("parameters", data=tables, external=str(tmp_path / "raw"))
         elif trick == "virtual":
             layout = h5py.VirtualLayout(tables.shape, tables.dtype)
-            layout[:] = h5py.VirtualSource(str(other), "tables", tables.shape)
-            file.create_virtual_dataset("tables", layout)
+            layout[:] = h5py.VirtualSource(str(other), "parameters", tables.shape)
+            file.create_virtual_dataset("parameters", layout)
         else:
-            file.create_dataset("tables", (10**12,), np.float64, chunks=(1024,))
+            file.create_dataset("parameters", (10**12,), np.float64, chunks=(1024,))
     with pytest.raises(BNError, match="damaged"):
         store.load(saved)
 

@@ -1,12 +1,19 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 
 import bnengine as bn
+from bnengine.data.discretisation import binned
 from bnengine.data.table import Column, DataTable
 from bnengine.learning.settings import LearningRecord
+from bnengine.model.decisions import UTILITY_STATES, Decision, Utility, UtilitySum
 from bnengine.model.diagram import Diagram, Note, Placement
-from bnengine.model.evidence import Finding
+from bnengine.model.evidence import Case, Finding
+from bnengine.model.intervals import Intervals
+from bnengine.model.node import Diagnosis, Node, Role, Transition
+from bnengine.model.noisy_max import NoisyMax, RisingNoisyMax
+from bnengine.model.table import Deterministic, ProbabilityTable
 from bnstudio.project import edits
 from bnstudio.project.document import Document
 
@@ -14,7 +21,7 @@ AWKWARD = ["<5", "a b", "a,b", "Asy/Patch", "高", "<script>"]
 
 
 def full_document():
-    """Uses every field of format 1. fixtures/format-1.bnproj is this document, so it must not change."""
+    """With `every_kind`, it uses every field of format 1. They are its fixtures, so they must not change."""
     network = bn.build_network(
         {
             "km/h": (AWKWARD, [], [0.1, 0.2, 0.3, 0.15, 0.25 - 1e-7, 1e-7]),
@@ -25,6 +32,9 @@ def full_document():
     )
     speed, summer, child = network
     places = {0: Placement(0, 0, "#56b4e9"), 1: Placement(260, -10.5, collapsed=True), 2: Placement(260, 120)}
+    doses = Column(
+        "dose", ("any",), np.array([0, 0, -1, 0], np.int16), numbers=np.array([0.5, 7, math.nan, 2])
+    )
     document = Document(
         network,
         Diagram(places, {3: Note(0, 220, "Two\nlines & <i>signs</i>")}),
@@ -34,12 +44,45 @@ def full_document():
             1: Finding.observed(summer, 0),
         },
         DataTable(
-            (Column("été", ("no", "yes"), np.array([0, 1, -1, -2], np.int16), ("NA",)),),
+            (
+                Column("été", ("no", "yes"), np.array([0, 1, -1, -2], np.int16), ("NA",), "holds dates"),
+                binned(doses, bn.Binning("cuts", cuts=(1.0,))),
+            ),
             "cases.csv",
             ("A note.",),
+            np.array([1, 2, 0.5, 1]),
         ),
         LearningRecord("cases.csv", 4, "hc", "bic", 3, 1.0, 7, False),
+        (Case("Summer", {1: Finding.observed(summer, 0)}, "A case."),),
     )
     for field in ("title", "description", "source"):
         document = edits.describe_node(document, 2, field, f"The {field}")
     return edits.describe_network(document, "description", "About it")
+
+
+def every_kind():
+    """A node of each kind of definition, in a dynamic influence diagram."""
+    two, three = ("yes", "no"), ("low", "mid", "high")
+    effects = [np.array([[0.8, 0.2], [0, 1]]), np.array([[0, 1], [0.25, 0.75], [0.5, 0.5]])]
+    nodes = (
+        Node(0, "A", two, (), ProbabilityTable.of([0.3, 0.7]).resting_on(np.array(20.0)), static=True,
+             diagnosis=Diagnosis(Role.FAULT, (0,)), levels=(1.0, 0.0)),
+        Node(1, "B", three, (), ProbabilityTable.of([0.2, 0.3, 0.5]), state_titles=("< 1", "", "2 +"),
+             intervals=Intervals((-math.inf, 1.0, 2.0, math.inf), False),
+             diagnosis=Diagnosis(Role.OBSERVATION, (), 2.5, True),
+             transition=Transition((1,), ProbabilityTable.of([[0.5, 0.25, 0.25], [0, 1, 0], [0.1, 0.2, 0.7]]))),
+        Node(2, "Noisy", two, (0, 1), NoisyMax.of(effects, np.array([0.1, 0.9]))),
+        Node(3, "Rising", two, (0,), RisingNoisyMax.of([effects[0][:, ::-1]], np.array([0.9, 0.1]))),
+        Node(4, "Gate", three, (0, 2), Deterministic.giving([2, 1, 1, 0], (2, 2, 3))),
+        Node(5, "Act", two, (4,), Decision((3, 2))),
+        Node(6, "Gain", UTILITY_STATES, (5, 1), Utility.of(np.arange(-2, 4).reshape(2, 3, 1))),
+        Node(7, "Total", UTILITY_STATES, (6,), UtilitySum((0.5,))),
+        Node(8, "Before", two, (), ProbabilityTable.of([0.5, 0.5]), earlier_copy_of=2),
+    )  # fmt: skip
+    places = {node.id: Placement(220 * (node.id % 3), 150 * (node.id // 3)) for node in nodes}
+    return Document(bn.Network(nodes, "Kinds", slices=5), Diagram(places))
+
+
+def without_time(network):
+    nodes = (replace(node, transition=None, static=False, earlier_copy_of=None) for node in network)
+    return replace(network, nodes=tuple(nodes), slices=0)

@@ -3,13 +3,17 @@
 import math
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
+
+import numpy as np
 
 from bnengine.data.spelling import number_in
 from bnengine.inference.result import Posteriors
-from bnengine.model.diagram import Note, Placement
+from bnengine.model.decisions import Utility
+from bnengine.model.diagram import Placement
 from bnengine.model.evidence import Finding, FindingKind
-from bnengine.model.network import Node
+from bnengine.model.node import Node
 from bnstudio.project.drawing.colours import Colours, mix
 from bnstudio.project.drawing.shapes import Box, Label, Rect, Shape, Stroke, elided, text_width, wrapped
 from bnstudio.project.numbers import estimate, points
@@ -18,7 +22,6 @@ HEADER, ROW, RADIUS, PAD = 28, 19, 8, 10
 TITLE_SIZE, TEXT_SIZE = 13, 12
 _PERCENT_WIDTH, _SHORTEST_BAR, _BADGE = 50, 46, 18
 _MOST_ROWS, _ROWS_WHEN_MORE = 16, 10
-NOTE_WIDTH, _NOTE_LINE = 280, 17
 
 
 class Reading(NamedTuple):
@@ -48,26 +51,49 @@ class Reading(NamedTuple):
         return estimate(self.beliefs[state], self.errors[state] if self.errors else 0, with_error)
 
 
+def _levels(node: Node) -> tuple[float, ...]:
+    """The number that each state stands for, if they make a scale."""
+    if node.intervals and not node.levels:
+        levels = tuple((low + high) / 2 for low, high in pairwise(node.intervals.edges))
+    else:
+        levels = node.levels if len(node.levels) > 2 or node.intervals else _named_levels(node.states)
+    return levels if node.is_chance and all(abs(level) < 1e100 for level in levels) else ()
+
+
+def _remarks(node: Node) -> list[str]:
+    """What kind of node it is, where the bars do not tell."""
+    if isinstance(node.definition, Utility):
+        values = np.nan_to_num(node.definition.values)
+        return ["utility", f"{values.min():.4g} to {values.max():.4g}"]
+    if not node.is_chance:
+        return ["decision" if node.is_decision else "sum of utilities"]
+    return ["depends on the slice before"] * bool(node.transition)
+
+
 @lru_cache(maxsize=32768)
-def _levels(states: tuple[str, ...]) -> tuple[float, ...]:
-    """The states as numbers, if they make a scale."""
+def _named_levels(states: tuple[str, ...]) -> tuple[float, ...]:
     numbers = [number_in(state) for state in states]
     levels = tuple(float(number) for number in numbers if number is not None and abs(number) < 1e100)
     return levels if len(levels) == len(states) > 2 else ()
 
 
-@lru_cache(maxsize=32768)
-def _measure(label: str, states: tuple[str, ...]) -> tuple[float, float, float]:
+def _measure(node: Node) -> tuple[float, float, float]:
     """The card's width, its open height, and the width of its column of state names."""
+    footers = bool(_levels(node)) + len(_remarks(node)) - node.is_utility
+    return _measure_texts(node.label, node.state_labels, footers)
+
+
+@lru_cache(maxsize=32768)
+def _measure_texts(label: str, states: tuple[str, ...], footers: int) -> tuple[float, float, float]:
     names = min(math.ceil(max(text_width(state[:40], TEXT_SIZE) for state in states)), 120)
     title = min(text_width(label[:60], TITLE_SIZE, True) + _BADGE, 230)
     width = 2 * PAD + max(title, names + 8 + _SHORTEST_BAR + _PERCENT_WIDTH, 130)
     rows = len(states) if len(states) <= _MOST_ROWS else _ROWS_WHEN_MORE + 1
-    return 2 * math.ceil(width / 2), HEADER + ROW * (rows + bool(_levels(states))) + 10, names
+    return 2 * math.ceil(width / 2), HEADER + ROW * (rows + footers) + 10, names
 
 
 def card_size(node: Node, collapsed: bool) -> tuple[float, float]:
-    width, height, _ = _measure(node.label, node.states)
+    width, height, _ = _measure(node)
     return width, HEADER if collapsed else height
 
 
@@ -81,7 +107,7 @@ def is_long(node: Node) -> bool:
 
 def shown_states(node: Node, reading: Reading) -> list[int]:
     """All states, or for a node that has too many, the observed and the most probable in their own order."""
-    states = list(range(len(node.states)))
+    states = list(range(0 if node.is_utility else len(node.states)))
     if not is_long(node):
         return states
     ranking = reading.ranking if len(reading.ranking) == len(states) else reading.beliefs
@@ -99,32 +125,37 @@ def _header_fill(placement: Placement, colours: Colours) -> str:
     return colours.tint(placement.colour, 0.3) if placement.colour else colours.header
 
 
-def _border(rect: Rect, finding: Finding | None, colours: Colours, weight: float = 1) -> Box:
+def _radius(node: Node) -> float:
+    """By convention a decision is a rectangle and a utility a lozenge."""
+    return RADIUS if node.is_chance else 1 if node.is_decision else HEADER / 2
+
+
+def _border(node: Node, rect: Rect, finding: Finding | None, colours: Colours, weight: float = 1) -> Box:
     if finding is None:
-        return Box(rect, RADIUS, "", colours.outline, weight)
+        return Box(rect, _radius(node), "", colours.outline if node.is_chance else colours.muted, weight)
     return Box(
-        rect, RADIUS, "", colours.evidence, 2 * weight, dashed=finding.kind is not FindingKind.OBSERVED
+        rect, _radius(node), "", colours.evidence, 2 * weight, dashed=finding.kind is not FindingKind.OBSERVED
     )
 
 
 def card_face(node: Node, placement: Placement, finding: Finding | None, colours: Colours) -> list[Shape]:
     """The part of a card that does not change with the beliefs."""
     width, height = card_size(node, placement.collapsed)
-    rect = Rect(0, 0, width, height)
-    shapes: list[Shape] = [Box(rect, RADIUS, _header_fill(placement, colours))]
+    rect, radius = Rect(0, 0, width, height), _radius(node)
+    shapes: list[Shape] = [Box(rect, radius, _header_fill(placement, colours))]
     if not placement.collapsed:
         shapes += [
-            Box(Rect(0, HEADER, width, height - HEADER), RADIUS, colours.surface),
-            Box(Rect(0, HEADER, width, RADIUS), 0, colours.surface),
+            Box(Rect(0, HEADER, width, height - HEADER), radius, colours.surface),
+            Box(Rect(0, HEADER, width, radius), 0, colours.surface),
         ]
     badges = _badges(node, finding, width - PAD - 5, colours)
-    room = width - 2 * PAD - _BADGE * ((finding is not None) + bool(node.table.unfinished_count))
+    room = width - 2 * PAD - _BADGE * ((finding is not None) + bool(node.unfinished_count))
     title = elided(node.label, room, TITLE_SIZE, True)
     return [
         *shapes,
         Label(PAD, HEADER / 2, title, TITLE_SIZE, colours.text, bold=True),
         *badges,
-        _border(rect, finding, colours),
+        _border(node, rect, finding, colours),
     ]
 
 
@@ -143,7 +174,7 @@ def _badges(node: Node, finding: Finding | None, x: float, colours: Colours) -> 
             Stroke(tuple((x + dx, y + dy) for dx, dy in glyph), colours.surface, 1.7),
         ]
         x -= _BADGE
-    if node.table.unfinished_count:
+    if node.unfinished_count:
         shapes += [
             Box(Rect(x - 6.5, y - 6.5, 13, 13), 6.5, "", colours.danger, 1.3),
             Stroke(((x, y - 3.2), (x, y + 0.4)), colours.danger, 1.6),
@@ -154,21 +185,21 @@ def _badges(node: Node, finding: Finding | None, x: float, colours: Colours) -> 
 
 def card_rows(node: Node, reading: Reading, colours: Colours) -> list[Shape]:
     """Names, bars and percentages."""
-    width, _, names_width = _measure(node.label, node.states)
+    width, _, names_width = _measure(node)
     left = PAD + names_width + 8
     length = width - PAD - _PERCENT_WIDTH - left
     finding, beliefs = reading.finding, reading.beliefs
     observed, excluded = (finding.state, finding.excluded) if finding else (None, frozenset())
     bar = colours.outline if reading.stale else colours.bar if observed is None else colours.evidence
     shapes: list[Shape] = []
-    states = shown_states(node, reading)
+    states, labels = shown_states(node, reading), node.state_labels
     for row, state in enumerate(states):
         y = HEADER + 5 + ROW * (row + 0.5)
         faint = state in excluded or observed not in (None, state)
         ink = colours.muted if faint else colours.text
         if state == observed:
             shapes.append(Box(row_rect(Rect(0, 0, width, 0), row), 4, colours.tint(colours.evidence)))
-        name = elided(node.states[state], names_width, TEXT_SIZE)
+        name = elided(labels[state], names_width, TEXT_SIZE)
         shapes += [Label(PAD, y, name, TEXT_SIZE, ink), Box(Rect(left, y - 4.5, length, 9), 0, colours.track)]
         if beliefs:
             belief = beliefs[state]
@@ -186,10 +217,10 @@ def card_rows(node: Node, reading: Reading, colours: Colours) -> list[Shape]:
             )
         if state in excluded:
             shapes.append(Stroke(((PAD - 2, y), (left + length, y)), colours.evidence, 1.2))
-    footers = []
-    if len(states) < len(node.states):
+    footers = _remarks(node)
+    if is_long(node):
         footers.append(f"{len(node.states) - len(states):,} more states")
-    if beliefs and (levels := _levels(node.states)):
+    if beliefs and (levels := _levels(node)):
         mean = sum(p * level for p, level in zip(beliefs, levels, strict=True))
         deviation = math.sqrt(sum(p * (level - mean) ** 2 for p, level in zip(beliefs, levels, strict=True)))
         footers.append(f"mean {'≈' * bool(reading.errors)}{mean:.4g} ± {deviation:.2g}")
@@ -203,7 +234,7 @@ def _approximate_tag(node: Node, reading: Reading, colours: Colours, size: int =
     """A tag on the lower edge of a card whose beliefs are sampled, with their largest standard error."""
     if not reading.errors:
         return []
-    width, height, _ = _measure(node.label, node.states)
+    width, height, _ = _measure(node)
     text = f"{'approximate' if size == 10 else '≈'} ±{points(max(reading.errors))}%"
     tag = Rect(width / 2, height + size / 2 - 4, 0, 0).grown(size * 0.7)
     length = text_width(text, size) + 4
@@ -224,7 +255,7 @@ def summary_face(node: Node, placement: Placement, finding: Finding | None, colo
     labels = [
         Label(width / 2, top + size * 1.1 * k, line, size, colours.text, 0.5) for k, line in enumerate(lines)
     ]
-    return [Box(rect, RADIUS, fill), *labels, _border(rect, finding, colours, 2)]
+    return [Box(rect, _radius(node), fill), *labels, _border(node, rect, finding, colours, 2)]
 
 
 def _large_title(label: str, width: float, height: float) -> tuple[int, tuple[str, ...]]:
@@ -240,7 +271,7 @@ def _large_title(label: str, width: float, height: float) -> tuple[int, tuple[st
 
 def summary_strip(node: Node, reading: Reading, colours: Colours) -> list[Shape]:
     """All beliefs in one stacked bar, the first state darkest."""
-    width, height, _ = _measure(node.label, node.states)
+    width, height, _ = _measure(node)
     strong = colours.outline if reading.stale else colours.evidence if reading.finding else colours.bar
     x, length = float(PAD), width - 2 * PAD
     shapes: list[Shape] = []
@@ -250,18 +281,3 @@ def summary_strip(node: Node, reading: Reading, colours: Colours) -> list[Shape]
             shapes.append(Box(Rect(x, height - 16, length * belief, 9), 0, mix(strong, colours.track, fade)))
         x += length * belief
     return shapes + _approximate_tag(node, reading, colours, 18)
-
-
-def note_rect(note: Note) -> Rect:
-    lines = wrapped(note.text, NOTE_WIDTH, TEXT_SIZE)
-    width = max(60.0, *(text_width(line, TEXT_SIZE) for line in lines))
-    return Rect(note.x, note.y, math.ceil(width) + 2 * PAD, len(lines) * _NOTE_LINE + 2 * PAD)
-
-
-def note_shapes(note: Note, colours: Colours) -> list[Shape]:
-    _, _, width, height = note_rect(note)
-    lines = enumerate(wrapped(note.text, NOTE_WIDTH, TEXT_SIZE))
-    return [
-        Box(Rect(0, 0, width, height), 4, colours.note, mix(colours.note, colours.text, 0.15)),
-        *(Label(PAD, PAD + _NOTE_LINE * (k + 0.5), line, TEXT_SIZE, colours.text) for k, line in lines),
-    ]

@@ -24,6 +24,10 @@ class Colours:
     danger: str
     note: str
 
+    @property
+    def caution(self) -> str:
+        return mix(self.evidence, self.text, 0.25)
+
     def tint(self, colour: str, strength: float = 0.16) -> str:
         """A wash of `colour` over the surface, on which ordinary text stays readable."""
         return mix(self.surface, colour, strength * (1.3 if self.dark else 1))

@@ -7,6 +7,7 @@ from bnengine.inference.result import Posteriors
 from bnstudio.project.document import Document, Selection
 from bnstudio.project.drawing import cards
 from bnstudio.project.drawing.colours import LIGHT, Colours
+from bnstudio.project.drawing.notes import note_rect, note_shapes
 from bnstudio.project.drawing.routing import Obstacles, arrow, route
 from bnstudio.project.drawing.shapes import Point, Rect, Shape
 
@@ -31,7 +32,7 @@ def bounding(rects: Iterable[Rect]) -> Rect:
 def extent(document: Document, selection: Selection) -> Rect:
     network, diagram = document.network, document.diagram
     rects = [cards.card_rect(network.by_id[node], diagram.placements[node]) for node in selection.nodes]
-    return bounding([*rects, *(cards.note_rect(diagram.notes[note]) for note in selection.notes)])
+    return bounding([*rects, *(note_rect(diagram.notes[note]) for note in selection.notes)])
 
 
 def picture(
@@ -42,7 +43,7 @@ def picture(
     rects = {node.id: cards.card_rect(node, diagram.placements[node.id]) for node in network}
     obstacles = Obstacles(rects.values())
     groups: list[tuple[Point, Sequence[Shape]]] = [
-        ((note.x, note.y), cards.note_shapes(note, colours)) for note in diagram.notes.values()
+        ((note.x, note.y), note_shapes(note, colours)) for note in diagram.notes.values()
     ]
     groups += [
         (

@@ -19,10 +19,15 @@ class Obstacles:
     """Rectangles, held so that a segment is tested against all of them at once."""
 
     def __init__(self, rects: Iterable[Rect]) -> None:
-        self.rects = list(rects)
-        boxes = np.array(self.rects, np.float64).reshape(-1, 4)
-        self._halves = boxes[:, 2:].T / 2 + _CLEARANCE
-        self._centres = (boxes[:, :2] + boxes[:, 2:] / 2).T.copy()
+        self.rects: list[Rect] = []
+        self._halves = self._centres = np.zeros((2, 0))
+        self.add(*rects)
+
+    def add(self, *rects: Rect) -> None:
+        self.rects += rects
+        boxes = np.fromiter(itertools.chain.from_iterable(rects), np.float64).reshape(-1, 4).T
+        self._halves = np.hstack([self._halves, boxes[2:] / 2 + _CLEARANCE]).copy()
+        self._centres = np.hstack([self._centres, boxes[:2] + boxes[2:] / 2]).copy()
 
     def first_hit(self, start: Point, end: Point) -> Rect | None:
         """The nearest rectangle that the segment crosses, not counting those that hold its ends."""

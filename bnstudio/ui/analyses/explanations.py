@@ -59,9 +59,7 @@ class ExplanationsPanel(LiveAnalysis):
         self._observed = {name for name, finding in document.evidence.items() if finding.state is not None}
         rows = []
         for rank, found in enumerate(answer, 1):
-            changes = ", ".join(
-                f"{self._network[name].label}: {found.states[name]}" for name in self._changes(found)[:6]
-            )
+            changes = ", ".join(": ".join(self._labels(found, name)) for name in self._changes(found)[:6])
             figure = (
                 numbers.percent(found.probability)
                 if found.probability > 1e-4
@@ -92,9 +90,12 @@ class ExplanationsPanel(LiveAnalysis):
             if rank
             else "The best in full. The others name what they change."
         )
-        self.states.show_rows(
-            [("• " * (name in changes) + self._network[name].label, found.states[name], 0) for name in names]
-        )
+        labelled = ((name, *self._labels(found, name)) for name in names)
+        self.states.show_rows([("• " * (name in changes) + node, state, 0) for name, node, state in labelled])
+
+    def _labels(self, found: Explanation, name: str) -> tuple[str, str]:
+        node = self._network[name]
+        return node.label, node.state_labels[node.state_index(found.states[name])]
 
     def _enter(self) -> None:
         states = self._found[self.ranking.currentRow()].states

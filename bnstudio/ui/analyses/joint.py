@@ -22,7 +22,7 @@ def _likeliest_first(document: Document, joint: Joint) -> list[Row]:
     errors = joint.approximation.errors.ravel() if joint.approximation else np.zeros(len(values))
     places = np.argsort(-values, kind="stable")[:_MOST_ROWS]
     columns = [
-        [document.network[name].states[k] for k in states]
+        [document.network[name].state_labels[k] for k in states]
         for name, states in zip(joint.names, np.unravel_index(places, joint.probabilities.shape), strict=True)
     ]
     return [

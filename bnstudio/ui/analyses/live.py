@@ -9,7 +9,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from bnengine.errors import BNError, listing
-from bnengine.model.network import Node
+from bnengine.model.node import Node
 from bnengine.progress import Progress
 from bnstudio.control.controller import Controller
 from bnstudio.control.jobs import Job

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from bnengine.errors import quoted
-from bnengine.inference.methods import DEFAULT_METHOD
+from bnengine.inference.methods import DEFAULT_METHOD, obstacle_to_beliefs
 from bnengine.inference.result import impossible_evidence
 from bnstudio.control.workspace import Workspace
 from bnstudio.ui.messages import Floating
@@ -38,6 +38,8 @@ class BeliefNotice(Floating):
                 undoing,
                 partial(retract, self._controller, conflict[-1:]),
             )
+        elif obstacle := obstacle_to_beliefs(answer.request.document.network):
+            self.say(obstacle, "note", "", self.hide)
         elif answer.posteriors is None:
             self.say(
                 answer.problem,

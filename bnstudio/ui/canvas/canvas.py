@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip
 
-from bnengine.model.network import Node
+from bnengine.model.node import Node
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import arrange, edits, findings, layout
 from bnstudio.project.document import Selection
@@ -272,7 +272,9 @@ class Canvas(Surface):
     def _summary(self, node: Node) -> str:
         lines = [node.label, node.description[:400]]
         if (reading := self.beliefs.reading(node)).beliefs:
-            lines += [f"{node.states[k]}: {reading.text(k, True)}" for k in cards.shown_states(node, reading)]
-        if node.table.unfinished_count:
+            lines += [
+                f"{node.state_labels[k]}: {reading.text(k, True)}" for k in cards.shown_states(node, reading)
+            ]
+        if node.unfinished_count:
             lines.append("Its table is unfinished.")
         return "\n".join(filter(None, lines))

@@ -7,10 +7,11 @@ from collections.abc import Callable
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF, QTransform
 
-from bnengine.model.network import Node
+from bnengine.model.node import Node
 from bnstudio.project.document import Arc
 from bnstudio.project.drawing import cards
 from bnstudio.project.drawing.colours import mix
+from bnstudio.project.drawing.notes import note_shapes
 from bnstudio.project.drawing.routing import Route, arrow
 from bnstudio.project.drawing.shapes import Rect, Shape
 from bnstudio.ui.canvas.camera import BARS_FROM, TITLES_FROM, Camera
@@ -82,9 +83,7 @@ class Renderer:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for number, rect in self._scene.notes.items():
                 painter.setTransform(_transform(camera).translate(rect.x, rect.y))
-                self._shapes.paint(
-                    painter, cards.note_shapes(self._scene.document.diagram.notes[number], colours)
-                )
+                self._shapes.paint(painter, note_shapes(self._scene.document.diagram.notes[number], colours))
             painter.setTransform(_transform(camera))
             self._paint_arcs(painter, self._scene.arcs_touching(seen), camera.zoom)
         return pixmap

@@ -9,7 +9,8 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from bnstudio.project.document import Arc, Document, Selection
-from bnstudio.project.drawing.cards import card_rect, note_rect
+from bnstudio.project.drawing.cards import card_rect
+from bnstudio.project.drawing.notes import note_rect
 from bnstudio.project.drawing.picture import bounding
 from bnstudio.project.drawing.routing import Obstacles, Route, route, straight
 from bnstudio.project.drawing.shapes import Point, Rect

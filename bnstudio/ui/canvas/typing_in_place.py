@@ -10,6 +10,7 @@ from bnengine.model.diagram import Note
 from bnstudio.project import arrange, edits
 from bnstudio.project.document import Selection
 from bnstudio.project.drawing import cards
+from bnstudio.project.drawing.notes import NOTE_WIDTH, note_rect
 from bnstudio.project.drawing.shapes import Point, Rect
 from bnstudio.ui.canvas.surface import Surface
 from bnstudio.ui.widgets import TextArea, configured
@@ -60,10 +61,8 @@ class TypingInPlace(QObject):
             self._controller.select(Selection.of_note(note_id))
             return True
 
-        height = max(cards.note_rect(note).height + 30, 90)
-        self._open(
-            self._area, Rect(note.x, note.y, cards.NOTE_WIDTH + 2 * cards.PAD, height), note.text, keep
-        )
+        height = max(note_rect(note).height + 30, 90)
+        self._open(self._area, Rect(note.x, note.y, NOTE_WIDTH + 2 * cards.PAD, height), note.text, keep)
 
     def _open(
         self, editor: QLineEdit | TextArea, anchor: Rect, text: str, keep: Callable[[str], bool]

@@ -8,9 +8,10 @@ from bnengine.inference.methods import METHODS, SAMPLING
 from bnstudio.control.workspace import Workspace
 from bnstudio.ui.analyses.live import LiveAnalysis
 from bnstudio.ui.commands.registry import Command
+from bnstudio.ui.data_grid import show_data
 from bnstudio.ui.docks import Docks
 from bnstudio.ui.exporting import Exporting
-from bnstudio.ui.wizards.cases import ask_to_predict, ask_to_simulate
+from bnstudio.ui.wizards.cases import ask_to_attach, ask_to_predict, ask_to_simulate
 
 
 def analysis_commands(
@@ -69,6 +70,22 @@ def analysis_commands(
             "table-check",
             (),
             has_nodes,
+        ),
+        Command(
+            "attach",
+            "Attach data…",
+            partial(ask_to_attach, owner, workspace, exporting.chooser),
+            "table-plus",
+            (),
+            has_nodes,
+        ),
+        Command(
+            "data",
+            "View the attached data",
+            lambda: show_data(owner, controller.document.data),
+            "table",
+            (),
+            lambda: controller.document.data is not None,
         ),
         *map(method_command, METHODS),
     ]

@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from bnengine.model.network import Node
-from bnstudio.project import edits
+from bnengine.errors import counted
+from bnengine.model.node import Node
+from bnstudio.project import edits, findings
 from bnstudio.project.document import Selection
 from bnstudio.ui.canvas import clipboard
 from bnstudio.ui.canvas.canvas import Canvas
@@ -11,7 +12,7 @@ from bnstudio.ui.canvas.gestures import connect
 from bnstudio.ui.commands.registry import Command
 from bnstudio.ui.panels.evidence_menu import retract
 from bnstudio.ui.panels.likelihood import ask_likelihood
-from bnstudio.ui.picker import pick_node
+from bnstudio.ui.picker import Choice, Picker, pick_node
 
 
 def edit_commands(canvas: Canvas) -> list[Command]:
@@ -45,6 +46,17 @@ def edit_commands(canvas: Canvas) -> list[Command]:
     def toggle_arc_tool() -> None:
         canvas.set_arc_tool(not canvas.arc_tool)
         canvas.setFocus()
+
+    def pick_case() -> None:
+        choices = [
+            Choice(
+                case.name,
+                counted(len(case.findings), "finding"),
+                partial(controller.apply, "Enter a case", partial(findings.apply_case, case=case)),
+            )
+            for case in controller.document.cases
+        ]
+        Picker(canvas, "Enter a saved case", choices)
 
     def entered() -> list[int]:
         return list(controller.document.findings)
@@ -117,6 +129,7 @@ def edit_commands(canvas: Canvas) -> list[Command]:
             ("0",),
             selected_findings,
         ),
+        Command("case", "Enter a saved case…", pick_case, enabled=lambda: controller.document.cases),
         Command(
             "clear_evidence",
             "Clear all evidence",

@@ -33,8 +33,11 @@ def file_commands(
         Command("export.png", "Export the diagram as PNG…", exporting.png, "image-outline"),
         Command("export.svg", "Export the diagram as SVG…", exporting.svg),
         *(
-            Command(f"export{suffix}", f"Export as {kind.title}…", partial(exporting.network, suffix))
-            for suffix, kind in FORMATS.items()
+            Command(
+                f"format{kind.extensions[0]}", f"Export as {kind.title}…", partial(exporting.network, kind)
+            )
+            for kind in FORMATS
+            if kind.write
         ),
         Command("close", "Close the project", close_project, keys=("Ctrl+W",)),
         anytime("quit", "Quit", leave, keys=("Ctrl+Q",)),

@@ -30,7 +30,7 @@ class CellDelegate(QStyledItemDelegate):
             rect,
             QColor(colours.tint(colours.accent) if option.state & QStyle.StateFlag.State_Selected else fill),
         )
-        if not is_sum and value > 0:
+        if model.has_sums and not is_sum and value > 0:
             bar = QColor(colours.bar)
             bar.setAlpha(70)
             painter.fillRect(

@@ -15,6 +15,7 @@ from bnengine.model.table import ProbabilityTable
 from bnstudio.control.controller import Controller
 from bnstudio.project import edits
 from bnstudio.project.document import Document
+from bnstudio.project.facts import definition_text
 from bnstudio.ui.cpt import spreadsheet
 from bnstudio.ui.cpt.model import TableModel
 from bnstudio.ui.cpt.parents_dialog import ask_parent_order
@@ -34,6 +35,8 @@ from bnstudio.ui.widgets import (
     set_role,
     show_text,
 )
+
+_NO_NODE = "Select a node to see and edit its probabilities."
 
 Tool = Callable[[ProbabilityTable, Flags], ProbabilityTable]
 
@@ -72,12 +75,14 @@ class TableEditor(QStackedWidget):
         )
         self.tools.setProperty("inner", True)
         self._add_tools()
-        hint = label("Select a node to see and edit its probabilities.", "muted")
-        hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.addWidget(hint)
-        body = column(
-            self.tools, self.view, row(self.status, self._sum, self._unfinished, grow=self.status), spacing=3
-        )
+        self._hint = label(_NO_NODE, "muted", wrap=True)
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.addWidget(self._hint)
+        self._unlock = button("Edit as a plain table", self._make_plain)
+        self._unlock.setToolTip("These numbers come from noisy-MAX parameters, which this replaces")
+        self._unlock.setStyleSheet("padding: 0 8px")
+        footer = row(self.status, self._sum, self._unfinished, self._unlock, grow=self.status)
+        body = column(self.tools, self.view, footer, spacing=3)
         body.setContentsMargins(8, 0, 8, 4)
         self.addWidget(panel(body))
         for widget in (self.view, self.view.horizontalHeader(), self.view.verticalHeader()):
@@ -128,15 +133,32 @@ class TableEditor(QStackedWidget):
 
     def _refresh(self) -> None:
         self.model.refresh()
-        node = self.model.node
+        node, selected = self.model.node, self._controller.selected_node
         self.setCurrentIndex(node is not None)
-        self.setWindowTitle("Probability table" + (f" of {node.label}" if node else ""))
+        self._hint.setText(
+            definition_text(self._controller.document.network, selected) if selected else _NO_NODE
+        )
+        kind = "Utilities" if node and node.is_utility else "Probability table"
+        self.setWindowTitle(
+            kind + (f" of {node.label}{' in the first slice' * bool(node.transition)}" if node else "")
+        )
         if node:
             self.view.refresh()
             self._reorder.setEnabled(len(node.parents) > 1)
-            self._unfinished.setText(f"{counted(node.table.unfinished_count, 'distribution')} unfinished")
-            self._unfinished.setVisible(bool(node.table.unfinished_count))
+            for action in self._cell_actions:
+                action.setEnabled(self.model.is_editable)
+            unfinished = self.model.grid.unfinished_count * self.model.has_sums
+            self._unfinished.setText(f"{counted(unfinished, 'distribution')} unfinished")
+            self._unfinished.setVisible(bool(unfinished))
+            self._unlock.setVisible(node.is_chance and not self.model.is_editable)
             self._read_out()
+
+    def _make_plain(self) -> None:
+        node = self.model.node
+        assert node
+        self._controller.apply(
+            "Make a plain table", lambda document: edits.set_table(document, node.id, node.table)
+        )
 
     def _read_out(self) -> None:
         set_role(self.status, "muted")
@@ -228,7 +250,8 @@ class TableEditor(QStackedWidget):
         menu.addSeparator()
         menu.addActions(self._cell_actions)
         menu.addSeparator()
-        self._add_state_actions(menu)
+        if self.model.has_sums:
+            self._add_state_actions(menu)
         menu.popup(to_screen(position))
 
     def _add_state_actions(self, menu: QMenu) -> None:

@@ -17,7 +17,9 @@ from PySide6.QtCore import (
 from bnengine.arrays import Flags
 from bnengine.edits import cells
 from bnengine.errors import BNError, listing
-from bnengine.model.network import Node
+from bnengine.model.decisions import Utility
+from bnengine.model.definition import Grid
+from bnengine.model.node import Node
 from bnengine.model.table import ProbabilityTable
 from bnstudio.control.controller import Controller
 from bnstudio.project import edits
@@ -26,6 +28,13 @@ from bnstudio.project.numbers import decimal
 Index = QModelIndex | QPersistentModelIndex
 TableEdit = Callable[[ProbabilityTable], ProbabilityTable]
 NO_PARENT = QModelIndex()
+_NOTHING: Grid = Utility.blank((0, 1))
+
+
+def _grid_of(node: Node | None) -> Grid:
+    if node and isinstance(node.definition, Grid):
+        return node.definition
+    return node.table if node and node.is_chance else _NOTHING
 
 
 class TableModel(QAbstractTableModel):
@@ -37,21 +46,33 @@ class TableModel(QAbstractTableModel):
         super().__init__(controller)
         self._controller = controller
         self.node: Node | None = None
+        self.grid = _NOTHING
         self.parents: list[Node] = []
         self.in_columns = True
         self.percent = False
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return self.node.table.rows.shape if self.node else (0, 0)
+        return self.grid.rows.shape
+
+    @property
+    def has_sums(self) -> bool:
+        return isinstance(self.grid, ProbabilityTable)
+
+    @property
+    def is_editable(self) -> bool:
+        return self.has_sums and self.node is not None and self.grid is self.node.definition
 
     def refresh(self) -> None:
         """Follow the selection. The grid keeps its place unless it now shows other cells."""
         node, old = self._controller.selected_node, self.node
-        same_cells = node and old and (node.id, node.table.values.shape) == (old.id, old.table.values.shape)
+        grid = _grid_of(node)
+        node = None if grid is _NOTHING else node
+        same_cells = node and old and (node.id, grid.shape) == (old.id, self.grid.shape)
         if not same_cells:
             self.beginResetModel()
-        self.node, self.parents = node, self._controller.document.network.parents_of(node) if node else []
+        self.node, self.grid = node, grid
+        self.parents = self._controller.document.network.parents_of(node) if node else []
         if not same_cells:
             self.endResetModel()
 
@@ -74,29 +95,34 @@ class TableModel(QAbstractTableModel):
         return self.cell(index)[1] == self.shape[1]
 
     def rowCount(self, parent: Index = NO_PARENT) -> int:
-        return int(self.oriented(self.shape[0], self.shape[1] + 1)[0]) if self.node else 0
+        return int(self.oriented(self.shape[0], self.shape[1] + self.has_sums)[0]) if self.node else 0
 
     def columnCount(self, parent: Index = NO_PARENT) -> int:
-        return int(self.oriented(self.shape[0], self.shape[1] + 1)[1]) if self.node else 0
+        return int(self.oriented(self.shape[0], self.shape[1] + self.has_sums)[1]) if self.node else 0
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        editable = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
-        return Qt.ItemFlag.NoItemFlags if self.is_sum(index) else editable
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        if self.is_sum(index):
+            return Qt.ItemFlag.NoItemFlags
+        return flags | Qt.ItemFlag.ItemIsEditable if self.is_editable else flags
 
     def value(self, index: Index) -> float:
-        assert self.node
         row, state = self.cell(index)
-        values = self.node.table.rows[row]
+        values = self.grid.rows[row]
         if state < len(values):
             return float(values[state])
         return math.nan if np.isnan(values).all() else round(float(np.nansum(values)), 9)
 
     def is_unfinished(self, index: Index) -> bool:
-        return bool(self.node and self.node.table.unfinished_rows[self.cell(index)[0]])
+        return isinstance(self.grid, ProbabilityTable) and bool(
+            self.grid.unfinished_rows[self.cell(index)[0]]
+        )
 
     def text(self, value: float, digits: int) -> str:
         if math.isnan(value):
             return ""
+        if not self.has_sums:
+            return f"{value:.{max(digits, 7)}g}"
         return f"{decimal(100 * value, digits, 100)}%" if self.percent else decimal(value, digits)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -118,8 +144,12 @@ class TableModel(QAbstractTableModel):
 
     def edit(self, text: str, change: TableEdit) -> bool:
         node = self.node
-        return node is not None and self._controller.apply(
-            text, lambda document: edits.set_table(document, node.id, change(node.table)), self.refuse
+        return (
+            node is not None
+            and self.is_editable
+            and self._controller.apply(
+                text, lambda document: edits.set_table(document, node.id, change(node.table)), self.refuse
+            )
         )
 
     def refuse(self, error: BNError) -> None:
@@ -139,7 +169,10 @@ class TableModel(QAbstractTableModel):
         row, state = self.cell(index)
         given = self._controller.document.network.row_states(self.node, row)
         condition = listing((f"{parent.label} is {value}" for parent, value in given), 40)
-        chance = f"chance that {self.node.label} is {self.node.states[state]}"
+        chance = f"chance that {self.node.label} is {self.node.state_labels[state]}"
         value = self.value(index)
-        amount = "not yet entered" if math.isnan(value) else f"{decimal(100 * value, 6, 100)}%"
+        amount = f"{decimal(100 * value, 6, 100)}%"
+        if not self.has_sums:
+            chance, amount = "utility", self.text(value, 15)
+        amount = "not yet entered" if math.isnan(value) else amount
         return f"If {condition}, the {chance} is {amount}." if given else f"The {chance} is {amount}."

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, QWidget
 
-from bnengine.model.network import Node
+from bnengine.model.node import Node
 from bnstudio.ui.dialogs import Form
 from bnstudio.ui.widgets import STRETCH, column, configured, label, row, tool_button
 

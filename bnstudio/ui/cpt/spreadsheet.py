@@ -13,7 +13,7 @@ from bnstudio.ui.cpt.model import TableModel
 
 def copied(model: TableModel, chosen: Flags) -> str:
     assert model.node
-    block = np.where(chosen, model.node.table.rows, np.nan)[np.ix_(chosen.any(axis=1), chosen.any(axis=0))]
+    block = np.where(chosen, model.grid.rows, np.nan)[np.ix_(chosen.any(axis=1), chosen.any(axis=0))]
 
     def text(value: float) -> str:
         return model.text(value, 15) if model.percent or math.isnan(value) else repr(value)

@@ -46,13 +46,13 @@ class TableView(QTableView):
         node = self.table.node
         if node is None:
             return
-        parents = [Level(parent.label, parent.states) for parent in self.table.parents] or [
-            Level("", ["Probability"])
+        parents = [Level(parent.label, parent.state_labels) for parent in self.table.parents] or [
+            Level("", ["Probability" if self.table.has_sums else "Value"])
         ]
         self._corner.header = self._top if self.table.in_columns else self._side
         self._corner.header.set_levels(parents, 60)
         self.state_header.set_levels(
-            [Level("", [*node.states, "Sum"])], self._side.width_for([level.title for level in parents])
+            [Level("", [*node.state_labels, "Sum"])], self._side.width_for([level.title for level in parents])
         )
         self._top.setDefaultSectionSize(
             max(self._top.width_for(self._top.levels[-1].labels), _NARROWEST_CELL)
@@ -114,7 +114,11 @@ class TableView(QTableView):
             self.go_to(row, state)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex() != QModelIndex():
+        if (
+            event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+            and self.currentIndex() != QModelIndex()
+            and self.table.is_editable
+        ):
             self.edit(self.currentIndex())
         else:
             super().keyPressEvent(event)

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from bnengine.errors import quoted
-from bnengine.model.network import Node
+from bnengine.model.node import Node
 from bnstudio.control.controller import Controller
 from bnstudio.project import findings
 from bnstudio.ui.panels.likelihood import ask_likelihood
@@ -25,7 +25,7 @@ def add_evidence_actions(
     ):
         holder = menu.addMenu(verb) if state is None else menu
         for k in range(min(len(node.states), _MOST_STATES)) if state is None else [state]:
-            text = node.states[k] if state is None else f"{verb} {quoted(node.states[k])}"
+            text = node.state_labels[k] if state is None else f"{verb} {quoted(node.state_labels[k])}"
             action = add_action(
                 holder,
                 text,

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from bnengine.data.spelling import natural_order
-from bnengine.model.network import Node
+from bnengine.model.node import Node
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import findings
 from bnstudio.project.document import Selection
@@ -52,7 +52,11 @@ class EvidenceTree(QTreeWidget):
         return self.controller.document.network.by_id[node], index.row() if is_state else None
 
     def refresh_nodes(self) -> None:
-        listed = [(node.id, node.label, node.name, node.states) for node in self.controller.document.network]
+        listed = [
+            (node.id, node.label, node.name, node.state_labels)
+            for node in self.controller.document.network
+            if not node.is_utility
+        ]
         if listed == self._listed:
             return
         opened = {node for node, item in self._items.items() if item.isExpanded()} if self._listed else set()
@@ -69,7 +73,7 @@ class EvidenceTree(QTreeWidget):
             self.search(" ".join(self._words))
 
     def follow_selection(self) -> None:
-        if not self.hasFocus() and (node := self.controller.selected_node):
+        if not self.hasFocus() and (node := self.controller.selected_node) and node.id in self._items:
             self.scrollToItem(self._items[node.id])
         self.viewport().update()
 
@@ -91,7 +95,7 @@ class EvidenceTree(QTreeWidget):
             item.addChildren(
                 [
                     QTreeWidgetItem([state])
-                    for state in self.controller.document.network.by_id[item.data(0, _NODE)].states
+                    for state in self.controller.document.network.by_id[item.data(0, _NODE)].state_labels
                 ]
             )
 
@@ -198,7 +202,7 @@ class _Rows(QStyledItemDelegate):
             paint_pair(
                 painter,
                 rect.adjusted(46, 0, -8, 0),
-                node.states[state],
+                node.state_labels[state],
                 ink,
                 reading.text(state, True),
                 colours.muted,

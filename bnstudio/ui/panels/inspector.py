@@ -10,6 +10,7 @@ from bnengine.errors import BNError, counted
 from bnstudio.control.controller import Controller
 from bnstudio.project import edits
 from bnstudio.project.document import Document
+from bnstudio.project.facts import facts
 from bnstudio.ui.data_grid import show_data
 from bnstudio.ui.panels.states_editor import StatesEditor
 from bnstudio.ui.panels.swatches import Swatches
@@ -78,12 +79,15 @@ class Inspector(QScrollArea):
         self.states, self._swatches = StatesEditor(controller), Swatches(controller)
         self._summary, self._data_summary = label(role="muted", wrap=True), label(wrap=True)
         view = button("View", lambda: show_data(self, controller.document.data))
-        detach = button("Remove", lambda: controller.apply("Remove attached data", edits.detach_data))
+        detach = button(
+            "Remove", lambda: controller.apply("Remove attached data", partial(edits.attach_data, data=None))
+        )
         self._data = panel(
             column(label("Attached data", "muted"), self._data_summary, row(view, detach, STRETCH), spacing=4)
         )
         name, title, *texts = self.node_fields.values()
-        self._node_page = panel(column(name, title, self.states, *texts, spacing=10))
+        self.facts = label(role="muted", wrap=True)
+        self._node_page = panel(column(name, title, self.states, self.facts, *texts, spacing=10))
         self._colour = panel(column(label("Colour", "muted"), self._swatches, spacing=3))
         self._network_page = panel(column(*self.network_fields.values(), self._data, spacing=10))
         layout = column(self._node_page, self._network_page, self._summary, self._colour, STRETCH, spacing=10)
@@ -109,6 +113,8 @@ class Inspector(QScrollArea):
                     getattr(node, key), partial(edits.describe_node, node=node.id, field=key), same
                 )
             self.states.show_node(node)
+            self.states.setVisible(not node.is_utility)
+            show_text(self.facts, " ".join(facts(document.network, node)))
         else:
             for key, field in self.network_fields.items():
                 field.show_value(

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QScrollArea, QSlider, QWidget
 
 from bnengine.errors import BNError, quoted
-from bnengine.model.network import Node
+from bnengine.model.node import Node
 from bnstudio.control.controller import Controller
 from bnstudio.project import findings
 from bnstudio.ui.dialogs import Form
@@ -51,7 +51,7 @@ def ask_likelihood(owner: QWidget, controller: Controller, node: Node) -> None:
     grid.setHorizontalSpacing(12)
     grid.setContentsMargins(0, 0, 4, 0)
     fields = []
-    for place, state in enumerate(node.states):
+    for place, state in enumerate(node.state_labels):
         fields.append(
             configured(
                 QLineEdit(f"{finding.weights[place] if finding else 1:.12g}"),

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from bnengine.model.network import Node
+from bnengine.model.node import Node
 from bnstudio.control.controller import Controller
 from bnstudio.project import edits
 from bnstudio.project.document import Document

@@ -1,23 +1,29 @@
-"""Asks how to simulate cases, or which file of cases to score."""
+"""Asks how to simulate cases, or which file of cases to score or attach."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
 
-from bnengine.data.dialect import EXTENSIONS
+from bnengine.data.choices import WRITTEN_EXTENSIONS
 from bnengine.data.spelling import natural_order
 from bnengine.errors import counted
 from bnengine.files import stem
 from bnengine.limits import check_data_size
 from bnengine.progress import Progress
+from bnstudio.control.controller import Notice
 from bnstudio.control.workspace import Workspace
+from bnstudio.project import edits
 from bnstudio.project.document import Document
-from bnstudio.ui.dialogs import Form
+from bnstudio.ui.dialogs import FileChooser, Form
 from bnstudio.ui.exporting import Exporting
-from bnstudio.ui.widgets import column, configured, label
+from bnstudio.ui.importing.matching_dialog import MatchingDialog
+from bnstudio.ui.widgets import column, combo, configured, label
 
-_OUTPUTS = (".csv", ".tsv")
+if TYPE_CHECKING:
+    from bnengine.data.reading import Reading
 
 
 def ask_to_simulate(owner: QWidget, workspace: Workspace, exporting: Exporting) -> None:
@@ -49,7 +55,7 @@ def ask_to_simulate(owner: QWidget, workspace: Workspace, exporting: Exporting) 
                 document if conditioned else replace(document, findings={}), *settings, path, progress
             )
 
-        exporting.ask("Simulated cases", _OUTPUTS, write, f"{workspace.file.name} cases")
+        exporting.ask("Simulated cases", WRITTEN_EXTENSIONS, write, f"{workspace.file.name} cases")
 
     intro = label("Draws random cases from the network into a table, one row each.", "muted", wrap=True)
     Form(owner, "Simulate cases", column(intro, form, given, spacing=12), start, "Save as…").open()
@@ -59,29 +65,35 @@ def ask_to_simulate(owner: QWidget, workspace: Workspace, exporting: Exporting) 
 def ask_to_predict(owner: QWidget, workspace: Workspace, exporting: Exporting) -> None:
     controller = workspace.controller
     nodes = sorted(controller.document.network, key=lambda node: natural_order(node.label))
-    targets = configured(QComboBox(), accessibleName="Node to predict", maxVisibleItems=20)
-    targets.addItems([node.label for node in nodes])
+    targets = combo("Node to predict", {node.name: node.label for node in nodes})
     targets.setCurrentIndex(nodes.index(controller.selected_node) if controller.selected_node else 0)
-    form = QFormLayout()
-    form.addRow("Node to predict", targets)
 
-    def start() -> None:
-        target = nodes[targets.currentIndex()].name
+    def score(reading: "Reading") -> None:
+        target = targets.currentData()
 
-        def score(source: Path) -> None:
-            def write(document: Document, path: Path, progress: Progress) -> list[str]:
-                from bnstudio.project.cases import write_predictions  # loads pyarrow
+        def write(document: Document, path: Path, progress: Progress) -> list[str]:
+            from bnstudio.project.cases import write_predictions  # loads pyarrow
 
-                return write_predictions(document.network, source, target, path, progress)
+            return write_predictions(document.network, reading, target, path, progress)
 
-            exporting.ask("Scored cases", _OUTPUTS, write, f"{stem(source)} scored")
+        exporting.ask("Scored cases", WRITTEN_EXTENSIONS, write, f"{stem(reading.sheet.path)} scored")
 
-        exporting.chooser.to_open("Choose the cases to score", {"Tables": EXTENSIONS}, score)
-
-    intro = label(
-        "Takes a table whose columns are named after nodes, and writes a copy with this node's probabilities "
-        "in every row. Each row is its own evidence; the findings on the canvas are not used.",
-        "muted",
-        wrap=True,
+    purpose = (
+        "Writes a copy of a table with one node's probabilities in every row. "
+        "Each row is its own evidence; the findings on the canvas are not used."
     )
-    Form(owner, "Score a file of cases", column(intro, form, spacing=12), start, "Choose the file…").open()
+    settings = label("Node to predict", "muted"), targets
+    MatchingDialog(
+        owner, workspace, exporting.chooser, "Score a file of cases", purpose, "Save as…", score, *settings
+    )
+
+
+def ask_to_attach(owner: QWidget, workspace: Workspace, chooser: FileChooser) -> None:
+    def attach(reading: "Reading") -> None:
+        workspace.controller.apply("Attach data", partial(edits.attach_data, data=reading.table))
+        workspace.controller.noticed.emit(
+            Notice(f"Attached {counted(len(reading.table), 'row')} to the project.", "done")
+        )
+
+    purpose = "Keeps a table of cases in the project, with its columns and values matched to the nodes."
+    MatchingDialog(owner, workspace, chooser, "Attach data", purpose, "Attach", attach)

@@ -15,11 +15,11 @@ from bnstudio.project import transfer
 from bnstudio.project.document import Document
 from bnstudio.project.drawing.picture import Picture, picture
 from bnstudio.ui.dialogs import Dialog, FileChooser, default_button
+from bnstudio.ui.importing.data_page import DataPage
 from bnstudio.ui.messages import ProgressBar
 from bnstudio.ui.painting import PictureView
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import STRETCH, button, column, frame, label, panel, row, set_role
-from bnstudio.ui.wizards.data_page import DataPage
 from bnstudio.ui.wizards.method_page import MethodPage
 
 _DATA, _METHOD, _RUNNING, _RESULT = range(4)
@@ -44,7 +44,6 @@ class _Outcome:
 @dataclass(frozen=True)
 class _Specification:
     table: DataTable
-    columns: tuple[str, ...]
     max_parents: int
     smoothing: float
 
@@ -52,7 +51,6 @@ class _Specification:
         progress.report("Getting ready")
         learned = bn.learn_structure(
             self.table,
-            columns=self.columns,
             max_parents=self.max_parents,
             smoothing=self.smoothing,
             progress=progress,
@@ -104,8 +102,8 @@ class LearnWizard(Dialog):
                 grow=self.pages,
             )
         )
-        self.resize(880, 610)
-        self.data.changed.connect(self._enable)
+        self.fill_screen(1080, 680)
+        self.data.source.changed.connect(self._enable)
         self.finished.connect(self._cancel)
         self._turn_to(_DATA)
 
@@ -119,10 +117,10 @@ class LearnWizard(Dialog):
         self._enable()
 
     def _enable(self) -> None:
-        self.forward.setEnabled(self.data.table is not None and bool(self.data.columns.ticked))
+        self.forward.setEnabled(self.data.source.is_ready)
 
     def _cancel(self) -> None:
-        self.data.cancel()
+        self.data.source.cancel()
         if self._job:
             self._job.cancel()
 
@@ -133,7 +131,7 @@ class LearnWizard(Dialog):
     def _go_forward(self) -> None:
         page = self.pages.currentIndex()
         if page == _DATA:
-            self._turn_to(_METHOD)
+            self._turn_to(_METHOD if self.data.source.is_ready else _DATA)
         elif page == _METHOD:
             self._start()
         elif page == _RUNNING and self._job:
@@ -143,10 +141,8 @@ class LearnWizard(Dialog):
             self._use(self._outcome.document, self.accept)
 
     def _start(self) -> None:
-        assert self.data.table is not None
         specification = _Specification(
             self.data.table,
-            tuple(self.data.columns.ticked),
             self.method.max_parents.value(),
             self.method.smoothing.value(),
         )

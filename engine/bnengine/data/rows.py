@@ -1,41 +1,58 @@
 """Tells cases from the other rows that people leave in a table."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from bnengine.arrays import Flags, Ints
-from bnengine.data.spelling import MISSING_MARKERS, number_in, tidied
-from bnengine.errors import counted, quoted
+from bnengine.arrays import Flags
+from bnengine.data.raw import RawColumn
+from bnengine.data.spelling import MISSING_MARKERS, number_in
+from bnengine.errors import FileFormatError, counted, quoted
 
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average|count)\b.*", re.IGNORECASE)
 _MOST_FOOTERS = 5
 
 
-@dataclass(frozen=True)
-class RawColumn:
-    """Distinct cell texts, and each row's index into them."""
+def cases_in(raw: list[RawColumn], has_header: bool | None, notes: list[str]) -> tuple[Flags, bool]:
+    """Which rows are cases, and whether the first is a header."""
+    top = [column.text(0) for column in raw]
+    copies, recurring = np.ones(len(raw[0].indexes), bool), []
+    for column in (column for column, cell in zip(raw, top, strict=True) if cell):
+        like = column.indexes == column.indexes[0]
+        copies &= like
+        recurring.append(int(np.count_nonzero(like)))
+    repeats = int(np.count_nonzero(copies))
+    if has_header is None:
+        # A header's words recur in their columns only where the whole header does, and it is not all numbers.
+        has_header = sum(count > repeats for count in recurring) <= len(raw) / 2
+        has_header &= (repeats <= 1 or len(set(top)) == len(top) > 1) and not _looks_measured(top)
+    keep = _filled_rows(raw, has_header, notes)
+    if has_header:
+        keep &= ~copies
+        keep[0] = False
+        if repeats > 1:
+            notes.append(f"Skipped {counted(repeats - 1, 'repeat')} of the header.")
+    else:
+        notes.append("The first row is read as data, so the columns are numbered.")
+    if not keep.any():
+        raise FileFormatError("it has a header but no rows of data.")
+    return keep, has_header
 
-    cells: list[str]
-    indexes: Ints
 
-    @cached_property
-    def filled(self) -> Flags:
-        filled: Flags = np.array([bool(cell.strip()) for cell in self.cells])
-        return filled[self.indexes]
-
-    def text(self, row: int) -> str:
-        return tidied(self.cells[self.indexes[row]])
-
-    def is_unique(self, row: int) -> bool:
-        return int(np.count_nonzero(self.indexes == self.indexes[row])) == 1
+def _looks_measured(cells: list[str]) -> bool:
+    """Mostly numbers, and not whole ones that rise, as years or numbered columns do."""
+    numbers = [number for cell in cells if (number := number_in(cell)) is not None]
+    counting = all(number % 1 == 0 for number in numbers if abs(number) < 10**20) and numbers == sorted(
+        set(numbers)
+    )
+    return len(numbers) > len(cells) / 2 and not counting
 
 
-def data_rows(raw: list[RawColumn], has_header: bool, notes: list[str]) -> Flags:
+def _filled_rows(raw: list[RawColumn], has_header: bool, notes: list[str]) -> Flags:
     """All rows but blank ones, units below the header, and remarks or totals below the table."""
-    filled = sum((column.filled for column in raw), np.zeros(len(raw[0].filled), np.int16))
+    filled = np.zeros(len(raw[0].indexes), np.int16)
+    for column in raw:
+        filled += column.filled
     keep: Flags = filled > 0
     if blank := int((~keep).sum()):
         notes.append(f"Skipped {counted(blank, 'blank row')}.")

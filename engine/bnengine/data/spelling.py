@@ -2,41 +2,25 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-import numpy as np
-
-from bnengine.arrays import Ints, frozen
-from bnengine.data.table import EMPTY, Column
-from bnengine.errors import counted, listing, quoted
-
 MISSING_MARKERS = frozenset(
-    {
-        "?",
-        "*",
-        "NA",
-        "na",
-        "N/A",
-        "n/a",
-        "#N/A",
-        "NaN",
-        "nan",
-        "NAN",
-        "NULL",
-        "null",
-        "#DIV/0!",
-        "#VALUE!",
-        "#REF!",
-        "#NAME?",
-        "#NUM!",
-        "#NULL!",
-    }
+    "? * NA na N/A n/a #N/A NaN nan NAN NULL null #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL!".split()  # noqa: SIM905
 )
 
 _NUMBER = re.compile(r"[-+]?(?:\d{1,40}(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,3})?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _GENOTYPE = re.compile(r"(?:([a-z])\1)+")
+_SCALES = [
+    scale.split(", ")
+    for scale in (
+        "none, zero, very low, low, mild, small, normal, medium, moderate, large, high, severe, very high",
+        "strongly disagree, disagree, neutral, agree, strongly agree",
+        "never, rarely, sometimes, often, always",
+        "very poor, poor, fair, good, very good, excellent",
+    )
+]
 _FORMULA = re.compile(r"'*[=+\-@\t\r].", re.DOTALL)
 
 
@@ -76,26 +60,29 @@ def _case_matters(texts: Sequence[str]) -> bool:
     return all(map(_GENOTYPE.fullmatch, folded)) or (len(folded) == 1 and len(texts[0]) == 1)
 
 
-def coded_column(name: str, cells: Sequence[str], indexes: Ints, notes: list[str]) -> Column:
-    """The column whose rows hold `cells[index]`. States are sorted, so the order of rows is immaterial."""
-    uses: dict[str, int] = {}
-    texts = list(map(tidied, cells))
-    for text, count in zip(texts, np.bincount(indexes, minlength=len(cells)).tolist(), strict=True):
-        if text and count:
-            uses[text] = uses.get(text, 0) + count
-    markers = tuple(sorted(MISSING_MARKERS.intersection(uses)))
-    values = sorted(uses.keys() - MISSING_MARKERS, key=lambda text: (len(text), -uses[text], text))
-    exact = _case_matters(values)
-    spellings: dict[object, list[str]] = {}
-    for text in values:
-        spellings.setdefault(text if exact else meaning(text), []).append(text)
-    groups = sorted(spellings.values(), key=lambda group: natural_order(group[0]))
-    code_of = {text: code for code, group in enumerate(groups) for text in group}
-    code_of |= {marker: -2 - k for k, marker in enumerate(markers)}
-    if merged := [f"{quoted(text)} as {quoted(group[0])}" for group in groups for text in group[1:]]:
-        notes.append(f"{quoted(name)}: read {listing(merged, 4)}.")
-    if markers:
-        found = listing(f"{quoted(marker)} in {counted(uses[marker], 'row')}" for marker in markers)
-        notes.append(f"{quoted(name)}: read {found} as missing.")
-    codes = np.array([code_of.get(text, EMPTY) for text in texts], np.int16)[indexes]
-    return Column(name, tuple(group[0] for group in groups), frozen(codes), markers)
+def grouped(
+    uses: Mapping[str, int], chosen: Mapping[str, Sequence[str]], numerals: Mapping[str, str]
+) -> dict[str, list[str]]:
+    """Each state with the texts that spell it: the `chosen` states, and then the others in a natural order.
+
+    `numerals` gives numbers in their plain spelling. The order of the rows makes no difference.
+    """
+    exact = _case_matters(list(uses))
+
+    def key(text: str) -> object:
+        return text if exact else meaning(numerals.get(text, text))
+
+    groups: dict[str, list[str]] = {state: [] for state in chosen}
+    state_of = {state: state for state in chosen} | {
+        text: state for state in chosen for text in chosen[state]
+    }
+    alike = {key(text): state for text, state in state_of.items()}
+    for text in sorted(uses, key=lambda text: (len(text), -uses[text], text)):
+        state = state_of.get(text) or alike.setdefault(key(text), numerals.get(text, text))
+        groups.setdefault(state, []).append(text)
+    others = sorted(groups.keys() - chosen.keys(), key=natural_order)
+    for scale in _SCALES:
+        if all(state.casefold() in scale for state in others):
+            others.sort(key=lambda state: scale.index(state.casefold()))
+            break
+    return {state: groups[state] for state in (*chosen, *others)}

@@ -1,29 +1,63 @@
 """Which columns make sensible nodes as they are."""
 
 import re
+from collections.abc import Sequence
 
-from bnengine.data.spelling import number_in
-from bnengine.data.table import Column
+import numpy as np
 
-_MOST_NUMBERS = 25
+from bnengine.arrays import Floats
+
+MOST_NUMBER_STATES = 20
+
 _MOST_LABELS = 100
-_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?\b.*|\d\d?[-/.]\d\d?[-/.]\d{4}\b.*|\d\d?/\d\d?/\d\d")
-_ID_NAME = re.compile(r"(?:.*[\W_])?(?:id|idnum|index|row)|column 1", re.IGNORECASE)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATE = re.compile(
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?(?:[T\s].*)?|\d\d?[-/.]\d\d?[-/.]\d{4}\b.*|\d\d?/\d\d?/\d\d\b.*|\d\d[-.]\d\d[-.]\d\d"
+    rf"|(?:\w+,? )?(?:\d\d?\w*\.?[- ]{_MONTH}|{_MONTH} \d\d?\w*),?[- ]\d\d(?:\d\d)?\b.*",
+    re.IGNORECASE,
+)
+_ID_NAME = re.compile(
+    r"(?i:(?:.*[\W_])?(?:id|idnum|index|row|no\.?|nr\.?)|column 1|#|unnamed: 0|__index.*)|.*[a-z]I[Dd]"
+)
+_LIKE_AN_ID = "differs in every row, like an id"
 
 
-def objection(column: Column) -> str:
-    """Why the column is left out of learning unless asked for, or "" if it is not."""
-    states, filled = len(column.states), len(column.codes) - column.gaps
-    if states < 2:
-        return "has one value only" if states else "is empty"
-    if all(map(_DATE.fullmatch, column.states)):
+def are_measurements(distinct: Floats) -> bool:
+    """Whether these different numbers are too many to be states."""
+    return len(distinct) > MOST_NUMBER_STATES or (
+        len(distinct) > MOST_NUMBER_STATES / 2 and bool((distinct % 1).any())
+    )
+
+
+def objection_to_numbers(name: str, numbers: Floats, distinct: Floats) -> str:
+    """Why a column of numbers is left out of learning unless asked for, or "" if it is not."""
+    rows = int(np.count_nonzero(~np.isnan(numbers)))
+    if (distinct % 1).any() or len(distinct) < 2:
+        return ""
+    if _ID_NAME.fullmatch(name) and (
+        len(distinct) == rows
+        or (len(distinct) > MOST_NUMBER_STATES and name.lower() != "column 1" and "index" not in name.lower())
+    ):
+        return _LIKE_AN_ID if len(distinct) == rows else "is named like an id"
+    if len(distinct) < max(rows, MOST_NUMBER_STATES):
+        return ""
+    # Measurements this crowded would have had ties.
+    crowded = rows**2 > 10 * (distinct[-1] - distinct[0])
+    return (
+        _LIKE_AN_ID if crowded or rows >= 5000 or (np.diff(numbers) > 0).all() or distinct[0] >= 1e8 else ""
+    )
+
+
+def objection_to_states(name: str, states: Sequence[str], count: int, filled: int) -> str:
+    """The same for a column of `count` different texts, of which `states` may be only some."""
+    if count < 2:
+        return "has one value only" if count else "is empty"
+    if sum(map(bool, map(_DATE.fullmatch, states[:200]))) > 0.9 * len(states[:200]):
         return "holds dates"
-    numeric = all(number_in(state) is not None for state in column.states)
-    whole = not numeric or all(state.isdigit() for state in column.states)
-    if states == filled and whole and (filled >= 20 or _ID_NAME.fullmatch(column.name)):
-        return "differs in every row, like an id"
-    if numeric and states > _MOST_NUMBERS:
-        return f"has {states:,} different numbers, too many for states"
-    if states > _MOST_LABELS or (states > 20 and states > filled / 2):
-        return f"has {states:,} different values, like free text"
+    if count == filled and (
+        filled >= MOST_NUMBER_STATES or (_ID_NAME.fullmatch(name) and name != "Column 1")
+    ):
+        return _LIKE_AN_ID
+    if count > _MOST_LABELS or (count > MOST_NUMBER_STATES and count > filled / 2):
+        return f"has {count:,} different values, like free text"
     return ""

@@ -6,27 +6,47 @@ from functools import cached_property
 
 import numpy as np
 
-from bnengine.arrays import Codes, Ints
+from bnengine.arrays import Codes, Floats, Ints
+from bnengine.data.choices import Binning
 from bnengine.errors import BNError, quoted, suggestion
-from bnengine.model.network import repeated
+from bnengine.model.intervals import Intervals
+from bnengine.model.node import repeated
 
 EMPTY = -1
 
 
+def _same(one: Floats | None, other: Floats | None) -> bool:
+    return one is other or (
+        one is not None and other is not None and np.array_equal(one, other, equal_nan=True)
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
-    """`codes` indexes `states`. A negative code is a gap: -1 an empty cell, and -2-k the k-th of `markers`."""
+    """`codes` indexes `states`. A negative code is a gap: -1 an empty cell, and -2-k the k-th of `markers`.
+
+    If the states were cut from `numbers`, `intervals` are the cuts and `binning` is how they were found.
+    `objection` is why the column makes a poor node, such as that it "holds dates".
+    """
 
     name: str
     states: tuple[str, ...]
     codes: Codes
     markers: tuple[str, ...] = ()
+    objection: str = ""
+    numbers: Floats | None = None
+    intervals: Intervals | None = None
+    binning: Binning | None = None
 
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Column)
-            and (self.name, self.states, self.markers) == (other.name, other.states, other.markers)
+            and all(
+                getattr(self, key) == getattr(other, key)
+                for key in ("name", "states", "markers", "objection", "intervals", "binning")
+            )
             and np.array_equal(self.codes, other.codes)
+            and _same(self.numbers, other.numbers)
         )
 
     @cached_property
@@ -43,19 +63,27 @@ class Column:
         return (*self.states, *reversed(self.markers), "")
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class DataTable:
-    """`notes` says what reading changed or left out. `len(table)` is the number of rows."""
+    """`notes` says what reading changed or left out. A row counts as `weights` cases, if there are any."""
 
     columns: tuple[Column, ...]
     source: str = ""
     notes: tuple[str, ...] = ()
+    weights: Floats | None = None
 
     def __post_init__(self) -> None:
         if len({len(column.codes) for column in self.columns}) > 1:
             raise BNError("The columns of a table must have the same length.")
         if (twice := repeated([column.name for column in self.columns])) is not None:
             raise BNError(f"Two columns are called {quoted(twice)}.")
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, DataTable)
+            and (self.columns, self.source, self.notes) == (other.columns, other.source, other.notes)
+            and _same(self.weights, other.weights)
+        )
 
     def __repr__(self) -> str:
         return f"<DataTable: {len(self)} rows, {len(self.columns)} columns>"

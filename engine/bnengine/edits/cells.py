@@ -39,7 +39,7 @@ def _remainder(values: Floats) -> float:
 
 
 def _with_rows(table: ProbabilityTable, rows: Floats) -> ProbabilityTable:
-    return ProbabilityTable.of(rows.reshape(table.values.shape))
+    return table.like(rows.reshape(table.shape))
 
 
 def set_cells(table: ProbabilityTable, chosen: Flags, values: Floats | float) -> ProbabilityTable:

@@ -1,40 +1,67 @@
-"""Changing a node's states, in its own table and in its children's."""
+"""Changing a node's states, in its own definition and in its children's."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
+from bnengine.errors import BNError, quoted
 from bnengine.limits import check_network_size, check_table_size
+from bnengine.model.definition import Origins
 from bnengine.model.network import Network
-from bnengine.model.table import ProbabilityTable
+from bnengine.model.node import Node
 
 
-def set_states(
-    network: Network, node_id: int, states: Sequence[str], origins: Sequence[int | None]
-) -> Network:
+def set_states(network: Network, node_id: int, states: Sequence[str], origins: Origins) -> Network:
     """Add, rename, reorder and remove states. `origins` gives each state's old index, or None if it is new.
 
     A new state's cells are blank, in the children too, so beliefs stay as they were until they are typed.
     A removed state's probability is not shared out: the rows that had some become unfinished.
     """
     node = network.by_id[node_id]
+    if node.is_utility:
+        raise BNError(f"{quoted(node.label)} is a utility, so it has no states.")
     if list(origins) == list(range(len(node.states))):
-        return network.with_nodes([replace(node, states=tuple(states))])
-    affected = [node, *(network.by_id[child] for child in network.children[node_id])]
-    axes = [(*member.parents, member.id).index(node_id) for member in affected]
-    cells = sum(member.table.values.size for member in network)
-    for member, axis in zip(affected, axes, strict=True):
-        shape = list(member.table.values.shape)
-        shape[axis] = len(states)
-        check_table_size(member.label, shape)
-        cells += member.table.values.size // len(node.states) * (len(states) - len(node.states))
+        return network.with_nodes(
+            [replace(node, states=tuple(states), state_titles=_titles(node, states, origins))]
+        )
+    affected = [member for member in network if node_id in member.families[-1]]
+    cells = network.cells
+    for member in (member for member in affected if not member.is_decision):
+        for definition, family in zip(member.definitions, member.families, strict=True):
+            shape = [
+                len(states) if k == node_id else size
+                for k, size in zip(family, definition.shape, strict=True)
+            ]
+            cells += check_table_size(member.label, shape) - definition.cells
     check_network_size(len(network), cells)
-    fresh = [k for k, origin in enumerate(origins) if origin is None]
-    changed = []
-    for member, axis in zip(affected, axes, strict=True):
-        values = member.table.values.take([origin or 0 for origin in origins], axis=axis)
-        np.moveaxis(values, axis, 0)[fresh] = np.nan
-        names = tuple(states) if member is node else member.states
-        changed.append(replace(member, states=names, table=ProbabilityTable.of(values)))
-    return network.with_nodes(changed)
+    return network.with_nodes(_rearranged(member, node_id, states, origins) for member in affected)
+
+
+def _titles(node: Node, states: Sequence[str], origins: Origins) -> tuple[str, ...]:
+    """A state that is renamed loses the title that would hide its new name."""
+    titles = tuple(
+        node.state_titles[origin]
+        if node.state_titles and origin is not None and node.states[origin] == state
+        else ""
+        for state, origin in zip(states, origins, strict=True)
+    )
+    return titles if any(titles) else ()
+
+
+def _rearranged(member: Node, node_id: int, states: Sequence[str], origins: Origins) -> Node:
+    definitions = []
+    for definition, family in zip(member.definitions, member.families, strict=True):
+        for axis in (axis for axis, other in enumerate(family) if other == node_id):
+            definition = definition.with_states(axis, origins)
+        definitions.append(definition)
+    if member.id != node_id:
+        return member.defined_by(definitions)
+    kept = [origin for origin in origins if origin is not None]
+    faults = tuple(k for k, origin in enumerate(origins) if origin in member.diagnosis.faults)
+    return replace(
+        member.defined_by(definitions),
+        states=tuple(states),
+        state_titles=_titles(member, states, origins),
+        levels=tuple(member.levels[k] for k in kept) if member.levels and len(kept) == len(states) else (),
+        intervals=None,
+        diagnosis=replace(member.diagnosis, faults=faults),
+    )

@@ -2,14 +2,16 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from bnengine.arrays import Floats
 from bnengine.errors import BNError, CycleError, quoted
 from bnengine.limits import check_network_size, check_table_size
-from bnengine.model.network import Network, Node, unused_name
-from bnengine.model.table import ProbabilityTable, completed
+from bnengine.model.network import Network, check_kinds, unused_name
+from bnengine.model.node import Node, Transition
+from bnengine.model.table import ProbabilityTable
 
 DEFAULT_STATES = ("yes", "no")
 
@@ -35,60 +37,82 @@ def check_arc(network: Network, parent_id: int, child_id: int) -> None:
         path = networkx.shortest_path(networkx.DiGraph(network.arc_ids), child_id, parent_id)
         names = " → ".join(network.by_id[node].label for node in path)
         raise CycleError(f"This arc would close a cycle, because there is already a path {names}.", path)
-    check_table_size(child.label, [len(parent.states), *child.table.values.shape])
-    cells = sum(node.table.values.size for node in network)
-    check_network_size(len(network), cells + child.table.values.size * (len(parent.states) - 1))
+    check_kinds(parent, child)
+    if not child.is_decision:
+        grown = [
+            check_table_size(child.label, [len(parent.states), *each.shape]) - each.cells
+            for each in child.definitions
+        ]
+        check_network_size(len(network), network.cells + sum(grown))
 
 
 def add_arc(network: Network, parent_id: int, child_id: int) -> Network:
     """The child's rows repeat for each state of its new, last parent."""
     check_arc(network, parent_id, child_id)
-    child = network.by_id[child_id]
-    values = np.repeat(child.table.values[..., None, :], len(network.by_id[parent_id].states), axis=-2)
-    return network.with_nodes(
-        [replace(child, parents=(*child.parents, parent_id), table=ProbabilityTable.of(values))]
-    )
+    child, size = network.by_id[child_id], len(network.by_id[parent_id].states)
+    wider = child.defined_by([each.with_parent(size, len(child.parents)) for each in child.definitions])
+    return network.with_nodes([replace(wider, parents=(*child.parents, parent_id))])
 
 
 def remove(network: Network, nodes: Collection[int] = (), arcs: Iterable[tuple[int, int]] = ()) -> Network:
     """Remove nodes and (parent, child) arcs. A lost parent is averaged out by P(it | the remaining parents)."""
     cut = set(arcs)
     kept = []
-    for node in network:
-        if node.id not in nodes:
-            lost = [parent for parent in node.parents if parent in nodes or (parent, node.id) in cut]
-            kept.append(_without_parents(network, node, lost) if lost else node)
+    for node in (node for node in network if node.id not in nodes):
+        lost = [
+            axis for axis, parent in enumerate(node.parents) if parent in nodes or (parent, node.id) in cut
+        ]
+        lost += [
+            axis for axis, parent in enumerate(node.temporal_parents, len(node.parents)) if parent in nodes
+        ]
+        if node.earlier_copy_of in nodes:
+            node = replace(node, earlier_copy_of=None)
+        kept.append(_without_parents(network, node, lost) if lost else node)
     return replace(network, nodes=tuple(kept))
 
 
 def _without_parents(network: Network, node: Node, lost: Sequence[int]) -> Node:
-    axes = tuple(node.parents.index(parent) for parent in lost)
-    values = node.table.values
-    first = values[tuple(slice(1) if axis in axes else slice(None) for axis in range(values.ndim))]
-    # Rows that the lost parents do not affect stay exactly as typed, blanks included.
-    unaffected = ((values == first) | (np.isnan(values) & np.isnan(first))).all(axis=(*axes, -1))
-    result = first.squeeze(axes)
-    if not unaffected.all():
-        weights = _parent_weights(network, node, axes)
-        averaged = completed((node.table.probabilities * weights[..., None]).sum(axis=axes))
-        result = np.where(unaffected[..., None], result, averaged)
-    parents = tuple(parent for parent in node.parents if parent not in lost)
-    return replace(node, parents=parents, table=ProbabilityTable.of(result))
+    definitions = []
+    for definition, family in zip(node.definitions, node.families, strict=True):
+        axes = tuple(axis for axis in lost if axis < len(family) - 1)
+        weights = partial(_parent_weights, network, node, family[:-1])
+        definitions.append(definition.without_parents(axes, weights) if axes else definition)
+    parents = tuple(parent for axis, parent in enumerate(node.parents) if axis not in lost)
+    earlier = tuple(k for axis, k in enumerate(node.temporal_parents, len(node.parents)) if axis not in lost)
+    transition = Transition(earlier, definitions[1]) if earlier else None
+    return replace(node, parents=parents, definition=definitions[0], transition=transition)
 
 
-def _parent_weights(network: Network, node: Node, axes: tuple[int, ...]) -> Floats:
-    """The parents' joint distribution; where the remaining parents cannot occur, the lost ones' marginal."""
+def _parent_weights(network: Network, node: Node, parents: Sequence[int], axes: tuple[int, ...]) -> Floats:
+    """Decisions count as made at random, and each slice as the first."""
     from bnengine.inference.engine import Inference  # loads numba
 
-    joint = Inference(network).joint([parent.name for parent in network.parents_of(node)]).probabilities
-    marginal = joint.sum(axis=tuple(axis for axis in range(joint.ndim) if axis not in axes), keepdims=True)
-    return np.where(joint.sum(axis=axes, keepdims=True) > 0, joint, marginal)
+    def plain(other: Node) -> Node:
+        if other.is_chance:
+            return replace(other, transition=None)
+        return replace(
+            other, parents=(), definition=ProbabilityTable.blank((len(other.states),)), transition=None
+        )
+
+    if network.slices or network.is_influence_diagram:
+        network = Network(tuple(map(plain, network)))
+    engine, weights = Inference(network), np.ones([1] * len(parents))
+    for group in ([axis for axis in axes if (axis < len(node.parents)) is now] for now in (True, False)):
+        if group:
+            joint = engine.joint([network.by_id[parents[axis]].name for axis in group]).probabilities
+            weights = weights * np.expand_dims(
+                joint, [axis for axis in range(len(parents)) if axis not in group]
+            )
+    return weights
 
 
 def reorder_parents(network: Network, node_id: int, parents: Sequence[int]) -> Network:
     node = network.by_id[node_id]
-    values = node.table.values.transpose([*map(node.parents.index, parents), len(parents)])
-    return network.with_nodes([replace(node, parents=tuple(parents), table=ProbabilityTable.of(values))])
+    order = list(map(node.parents.index, parents))
+    turned = [
+        each.with_parents_in([*order, *range(len(order), len(each.shape) - 1)]) for each in node.definitions
+    ]
+    return network.with_nodes([replace(node.defined_by(turned), parents=tuple(parents))])
 
 
 def excerpt(network: Network, nodes: Collection[int]) -> Network:
@@ -96,7 +120,7 @@ def excerpt(network: Network, nodes: Collection[int]) -> Network:
     return remove(network, network.by_id.keys() - set(nodes))
 
 
-def add_copies(network: Network, nodes: Sequence[Node]) -> tuple[Network, dict[int, int]]:
+def add_copies(network: Network, nodes: Sequence[Node], slices: int = 0) -> tuple[Network, dict[int, int]]:
     """Append copies under unused names, keeping parents that are not copied. Also returns new ids by old."""
     ids = {node.id: number for number, node in enumerate(nodes, network.next_id)}
     taken = set(network.by_name)
@@ -106,5 +130,18 @@ def add_copies(network: Network, nodes: Sequence[Node]) -> tuple[Network, dict[i
         taken.add(name)
         title = node.title and node.title + name.removeprefix(node.name)
         parents = tuple(ids.get(parent, parent) for parent in node.parents)
-        added.append(replace(node, id=ids[node.id], name=name, title=title, parents=parents))
-    return network.with_nodes(added), ids
+        earlier = tuple(ids.get(parent, parent) for parent in node.temporal_parents)
+        transition = node.transition and replace(node.transition, parents=earlier)
+        original = None if node.earlier_copy_of is None else ids.get(node.earlier_copy_of)
+        added.append(
+            replace(
+                node,
+                id=ids[node.id],
+                name=name,
+                title=title,
+                parents=parents,
+                transition=transition,
+                earlier_copy_of=original,
+            )
+        )
+    return replace(network, slices=network.slices or slices).with_nodes(added), ids

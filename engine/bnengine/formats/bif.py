@@ -2,111 +2,140 @@
 
 import itertools
 import re
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from urllib.parse import unquote as percent_decoded
 
 import numpy as np
 
+from bnengine.arrays import Floats
 from bnengine.errors import FileFormatError, quoted
-from bnengine.formats.exchange import (
-    NetworkFile,
-    exported_rows,
-    imported_table,
-    plain_identifiers,
-    renaming_note,
-)
+from bnengine.formats.exchange import NetworkFile
+from bnengine.formats.incoming import Draft, Incoming, Unsupported
+from bnengine.formats.keyed_rows import KeyedRows, child_slowest
+from bnengine.formats.outgoing import Identifiers, Outgoing, Part
 from bnengine.formats.scanner import Scanner, unquote
-from bnengine.limits import check_network_size, check_table_size
-from bnengine.model.diagram import Diagram, Placement
-from bnengine.model.network import Network, Node
-from bnengine.model.table import ProbabilityTable
+from bnengine.model.node import Node
 
-_KEYWORDS = frozenset(
-    {"network", "variable", "probability", "property", "type", "discrete", "default", "table"}
-)
-_POSITION = re.compile(r"\(\s*(-?\d{1,7}(?:\.\d*)?)\s*,\s*(-?\d{1,7}(?:\.\d*)?)\s*\)")
+PROPERTY_PARTS = (Part.POSITIONS, Part.TITLES, Part.DESCRIPTIONS, Part.SOURCES)
+
+_KEYWORDS = ("network", "variable", "probability", "property", "type", "discrete", "default", "table")
+_NAMES, _STATES = Identifiers(r"(?!\d)\w+", _KEYWORDS), Identifiers(r"(?!\d)\w+|[0-9]+", _KEYWORDS)
+_POSITION = re.compile(r"\(\s*(-?\d+(?:\.\d*)?)\s*,\s*(-?\d+(?:\.\d*)?)\s*\)")
 _PROPERTY = re.compile(r"(\w*)\s*=?\s*(.*)", re.DOTALL)
 _UNSAFE_IN_PROPERTY = re.compile(r'[%";\\{}\x00-\x1f]')
-_NODE_TEXTS = ("title", "description", "source")
+_PLAIN_BODY = re.compile(r'[^"{}]*+\}')
 
 
-@dataclass
-class _Variable:
-    states: tuple[str, ...]
-    properties: dict[str, str]
-
-
-@dataclass
+@dataclass(frozen=True)
 class _Potential:
-    """A probability block. Each entry is its place in the text, its key and its numbers."""
+    """A probability block, whose body is read once all variables are known."""
 
-    position: int
-    parents: list[str]
-    entries: list[tuple[int, str | list[list[str]], list[float]]] = field(default_factory=list)
+    place: int
+    family: list[str]
+
+
+def key_and_value(text: str) -> tuple[str, str]:
+    found = _PROPERTY.match(text.strip())
+    assert found
+    return found[1].lower(), found[2]
+
+
+def take_properties(draft: Draft, properties: Mapping[str, str]) -> None:
+    description = properties.get("description", "")
+    draft.describe(
+        properties.get("title", ""), description * (description != draft.name), properties.get("source", "")
+    )
+    if found := _POSITION.match(properties.get("position", "")):
+        draft.set_centre(float(found[1]), float(found[2]))
+
+
+def node_properties(out: Outgoing, node: Node) -> dict[str, str]:
+    return {"title": out.title(node), "description": node.description, "source": node.source}
+
+
+def partly_listed(child: str, construct: str) -> Unsupported:
+    return Unsupported(
+        f"{quoted(child)} is defined by {quoted(construct)}, which lists only some rows. "
+        "Export the network with full tables from the program that made it."
+    )
 
 
 def read(text: str) -> NetworkFile:
     scanner = Scanner(text)
+    incoming = Incoming(scanner.line_of)
     name, properties = None, {}
-    variables: dict[str, _Variable] = {}
     potentials: dict[str, _Potential] = {}
-    while keyword := scanner.take():
-        match keyword.lower():
-            case "network":
-                name = " ".join(itertools.chain(*scanner.names("{")))
-                properties = _read_body(scanner).properties
-            case "variable":
-                _read_variable(scanner, variables)
-            case "probability":
-                _read_potential(scanner, potentials)
-            case ";":
-                pass
-            case _:
-                raise scanner.unexpected("“network”, “variable” or “probability”", keyword)
-    if name is None and not variables:
-        raise FileFormatError("it holds no network.")
-    notes: list[str] = []
-    nodes = _nodes(scanner, variables, potentials, notes)
-    placements = {
-        node.id: Placement(float(found[1]), float(found[2]))
-        for node in nodes
-        if (found := _POSITION.match(variables[node.name].properties.get("position", "")))
-    }
-    title = properties.get("title", "" if name in (None, "unknown") else str(name))
-    return NetworkFile(
-        Network(nodes, title, properties.get("description", "")), Diagram(placements), tuple(notes)
-    )
+    with incoming.located():
+        while keyword := scanner.take():
+            scanner.count_part()
+            incoming.place = scanner.position
+            match keyword.lower():
+                case "network":
+                    name = " ".join(itertools.chain(*scanner.names("{")))
+                    properties = _read_body(scanner)[1]
+                case "variable":
+                    variable = " ".join(itertools.chain(*scanner.names("{")))
+                    states, details = _read_body(scanner)
+                    take_properties(incoming.declare(variable, states), details)
+                case "probability":
+                    _skim_potential(scanner, potentials)
+                case ";":
+                    pass
+                case _:
+                    raise scanner.unexpected("“network”, “variable” or “probability”", keyword)
+        if name is None and not incoming.drafts:
+            raise FileFormatError("it holds no network.")
+        for potential in potentials.values():
+            incoming.place = potential.place
+            incoming.link(incoming[potential.family[0]], potential.family[1:])
+        for child, potential in potentials.items():
+            scanner.position = potential.place
+            rows = _regular_rows(scanner, incoming[child])
+            rows = _read_rows(scanner, incoming, incoming[child]) if rows is None else rows
+            incoming.place = potential.place
+            incoming.fill(incoming[child], rows)
+        title = properties.get("title", "" if name in (None, "unknown", "Unnamed") else str(name))
+        return incoming.finish(title, properties.get("description", ""))
 
 
 def _read_property(scanner: Scanner) -> tuple[str, str]:
-    text = scanner.rest_of_line()
+    lines = [scanner.rest_of_line()]
     # A property may run over several lines, but some writers also leave out its semicolon.
     while not scanner.accept(";") and scanner.peek().lower() not in ("", "}", "(", *_KEYWORDS):
-        text += f" {scanner.take()} {scanner.rest_of_line()}"
-    found = _PROPERTY.match(unquote(text))
-    assert found
-    return found[1].lower(), percent_decoded(unquote(found[2]))
+        scanner.count_part()
+        lines += scanner.take(), scanner.rest_of_line()
+    key, value = key_and_value(unquote(" ".join(lines)))
+    return key, percent_decoded(unquote(value))
 
 
-def _read_body(scanner: Scanner) -> _Variable:
+def _read_body(scanner: Scanner) -> tuple[list[str], dict[str, str]]:
     states: list[str] = []
     properties = {}
     while (keyword := scanner.take()) != "}":
+        scanner.count_part()
         if keyword.lower() == "property":
             key, value = _read_property(scanner)
             properties[key] = value
         elif keyword.lower() == "type":
-            if not scanner.accept("discrete"):
-                raise scanner.error(f"only discrete variables are supported, not {quoted(scanner.peek())}.")
-            scanner.expect("[")
-            declared = scanner.numbers("]")
-            scanner.expect("{")
-            states = _as_names(scanner.names("}"), declared == [1])
-            if declared != [len(states)]:
-                raise scanner.error(f"{len(states)} states are listed, which is not the declared number.")
+            states = read_states(scanner)
         elif keyword != ";":
             raise scanner.unexpected("“type”, “property” or “}”", keyword)
-    return _Variable(tuple(states), properties)
+    return states, properties
+
+
+def read_states(scanner: Scanner) -> list[str]:
+    """`discrete [ n ] { names }`, which DSC writes with or without an equals sign."""
+    if not scanner.accept("discrete"):
+        raise scanner.error(f"only discrete variables are supported, not {quoted(scanner.peek())}.")
+    scanner.expect("[")
+    declared = scanner.numbers("]")
+    scanner.accept("=")
+    scanner.expect("{")
+    states = _as_names(scanner.names("}"), declared == [1])
+    if declared != [len(states)]:
+        raise scanner.error(f"{len(states)} states are listed, which is not the declared number.")
+    return states
 
 
 def _as_names(groups: list[list[str]], single: bool) -> list[str]:
@@ -114,134 +143,88 @@ def _as_names(groups: list[list[str]], single: bool) -> list[str]:
     return groups[0] if len(groups) == 1 and not single else [" ".join(group) for group in groups]
 
 
-def _read_variable(scanner: Scanner, variables: dict[str, _Variable]) -> None:
-    name = " ".join(itertools.chain(*scanner.names("{")))
-    if name in variables:
-        raise scanner.error(f"the variable {quoted(name)} is declared twice.")
-    check_network_size(len(variables) + 1, 0)
-    variables[name] = _read_body(scanner)
-    if not variables[name].states:
-        raise scanner.error(f"the variable {quoted(name)} has no states.")
-
-
-def _read_potential(scanner: Scanner, potentials: dict[str, _Potential]) -> None:
+def _skim_potential(scanner: Scanner, potentials: dict[str, _Potential]) -> None:
     scanner.expect("(")
-    child, *parents = list(itertools.chain(*scanner.names(")"))) or [""]
-    if child in potentials:
-        raise scanner.error(f"{quoted(child)} has two probability blocks.")
-    potential = potentials[child] = _Potential(scanner.position, parents)
+    family = list(itertools.chain(*scanner.names(")"))) or [""]
+    if family[0] in potentials:
+        raise scanner.error(f"{quoted(family[0])} has two probability blocks.")
     scanner.expect("{")
+    potentials[family[0]] = _Potential(scanner.position, family)
+    if body := _PLAIN_BODY.match(scanner.text, scanner.position):
+        scanner.position = body.end()
+        return
     while (token := scanner.take()) != "}":
+        if token in ("", "{"):
+            raise scanner.unexpected("“}”", token)
+
+
+def _regular_rows(scanner: Scanner, child: Draft) -> Floats | None:
+    """All rows at once, if each is listed exactly once in plain words. Large files are like that."""
+    body = _PLAIN_BODY.match(scanner.text, scanner.position)
+    if not body or not child.parents:
+        return None
+    words = body[0][:-1].replace(",", " ").replace("(", " ").replace(")", " ) ").replace(";", " ; ").split()
+    parents, width = len(child.parents), len(child.states)
+    step, count = parents + width + 2, int(np.prod([len(parent.states) for parent in child.parents]))
+    if len(words) != step * count or {*words[parents::step]} != {")"} or {*words[step - 1 :: step]} != {";"}:
+        return None
+    places, rows = np.zeros(count, np.int64), np.full((count, width), np.inf)
+    try:
+        for column, parent in enumerate(child.parents):
+            index = {state: k for k, state in enumerate(parent.states)}
+            places = places * len(index) + np.fromiter(map(index.__getitem__, words[column::step]), np.int64)
+        rows[places] = np.array([list(map(float, words[parents + 1 + k :: step])) for k in range(width)]).T
+    except (KeyError, ValueError):
+        return None
+    return None if np.isinf(rows).any() else rows
+
+
+def _read_rows(scanner: Scanner, incoming: Incoming, child: Draft) -> Floats:
+    keyed, whole = KeyedRows(child), None
+    while (token := scanner.take()) != "}":
+        incoming.place = scanner.position
         if token == "(":
-            potential.entries.append((scanner.position, scanner.names(")"), scanner.numbers(";")))
-        elif token.lower() in ("table", "default"):
-            potential.entries.append((scanner.position, token.lower(), scanner.numbers(";")))
+            keyed.add(_as_names(scanner.names(")"), len(child.parents) == 1), scanner.numbers(";"))
+        elif token.lower() == "table":
+            whole = child_slowest(child, scanner.numbers(";"))
+        elif token.lower() == "default":
+            keyed.set_default(scanner.numbers(";"))
         elif token.lower() == "property":
             key, value = _read_property(scanner)
             if key == "function":
-                raise scanner.error(
-                    f"{quoted(child)} is defined by “property function {value}”, which lists only some rows. "
-                    "Export the network with full tables from the program that made it."
-                )
+                raise partly_listed(child.name, f"property function {value}")
         elif token != ";":
             raise scanner.unexpected("a row of probabilities or “}”", token)
-
-
-def _nodes(
-    scanner: Scanner, variables: dict[str, _Variable], potentials: dict[str, _Potential], notes: list[str]
-) -> tuple[Node, ...]:
-    cells = 0
-    for child, potential in potentials.items():
-        for name in (child, *potential.parents):
-            if name not in variables:
-                raise scanner.error(f"{quoted(name)} is not a declared variable.", potential.position)
-        shape = [len(variables[name].states) for name in (*potential.parents, child)]
-        check_table_size(child, shape)
-        cells += int(np.prod(shape))
-        check_network_size(len(variables), cells)
-    ids = {name: number for number, name in enumerate(variables)}
-    nodes = []
-    for name, variable in variables.items():
-        potential = potentials.get(name, _Potential(0, []))
-        table = _table(scanner, name, potential, variables, notes)
-        texts = [variable.properties.get(key, "") for key in _NODE_TEXTS]
-        parents = tuple(ids[parent] for parent in potential.parents)
-        nodes.append(Node(ids[name], name, variable.states, parents, table, *texts))
-    return tuple(nodes)
-
-
-def _table(
-    scanner: Scanner, name: str, potential: _Potential, variables: dict[str, _Variable], notes: list[str]
-) -> ProbabilityTable:
-    parent_states = [variables[parent].states for parent in potential.parents]
-    indexes = [{state: k for k, state in enumerate(states)} for states in parent_states]
-    width = len(variables[name].states)
-    values = np.zeros((*map(len, parent_states), width))
-    rows = values.reshape(-1, width)
-    listed: dict[int, list[float]] = {}
-    for position, key, numbers in sorted(potential.entries, key=lambda entry: entry[1] != "default"):
-        needed = values.size if key == "table" else width
-        if len(numbers) != needed:
-            raise scanner.error(f"{quoted(name)} needs {needed} numbers here, not {len(numbers)}.", position)
-        if isinstance(key, str):
-            # In a `table` the child's state changes slowest.
-            rows[:] = np.reshape(numbers, (width, -1)).T
-            continue
-        states, row = _as_names(key, len(indexes) == 1), 0
-        if len(states) != len(indexes):
-            raise scanner.error(f"this row must name one state of each parent of {quoted(name)}.", position)
-        for parent, index, state in zip(potential.parents, indexes, states, strict=True):
-            if state not in index:
-                raise scanner.error(f"{quoted(parent)} has no state {quoted(state)}.", position)
-            row = row * len(index) + index[state]
-        if listed.setdefault(row, numbers) is not numbers and listed[row] != numbers:
-            raise scanner.error(f"this row of {quoted(name)} was already given other numbers.", position)
-    if listed:
-        rows[list(listed)] = list(listed.values())
-    return imported_table(name, values, parent_states, notes)
+    return keyed.rows(whole)
 
 
 def write(content: NetworkFile) -> tuple[str, list[str]]:
     """The file's text, and notes on what was changed or left out."""
-    network, diagram = content.network, content.diagram
-    originals = [node.name for node in network]
-    identifiers = plain_identifiers(originals, _KEYWORDS, digits_allowed=False)
-    notes = renaming_note("Nodes", originals, identifiers)
-    names = {node.id: name for node, name in zip(network, identifiers, strict=True)}
-    states = {node.id: plain_identifiers(node.states, _KEYWORDS, digits_allowed=True) for node in network}
-    (network_name,) = plain_identifiers([network.name or "unknown"], _KEYWORDS, digits_allowed=False)
-    title = network.name if network.name != network_name else ""
-    lines = [f"network {network_name} {{", *_properties(title=title, description=network.description), "}"]
-    # Not every reader takes negative coordinates.
-    left = min([0.0, *(place.x for place in diagram.placements.values())])
-    top = min([0.0, *(place.y for place in diagram.placements.values())])
-    for node in network:
-        notes += renaming_note(f"States of {quoted(node.name)}", node.states, states[node.id])
-        place = diagram.placements.get(node.id)
+    out = Outgoing(content, "BIF", PROPERTY_PARTS, _NAMES, _STATES)
+    title = out.network.name if out.network.name != out.network_name else ""
+    lines = [
+        f"network {out.network_name} {{",
+        *_properties(title=title, description=out.network.description),
+        "}",
+    ]
+    for node in out.nodes:
+        centre = out.centre(node)
         lines += [
-            f"variable {names[node.id]} {{",
-            f"  type discrete [ {len(node.states)} ] {{ {', '.join(states[node.id])} }};",
-            *([f"  property position = ({place.x - left:.0f}, {place.y - top:.0f});"] if place else []),
-            *_properties(
-                title=node.label if node.label != names[node.id] else "",
-                description=node.description,
-                source=node.source,
-            ),
+            f"variable {out.names[node.id]} {{",
+            f"  type discrete [ {len(node.states)} ] {{ {', '.join(out.states[node.id])} }};",
+            *([f"  property position = {centre};"] if centre else []),
+            *_properties(**node_properties(out, node)),
             "}",
         ]
-    for node in network:
-        given = " | " + ", ".join(names[parent] for parent in node.parents) if node.parents else ""
-        lines.append(f"probability ( {names[node.id]}{given} ) {{")
-        combinations = itertools.product(*(states[parent] for parent in node.parents))
-        for combination, row in zip(
-            combinations, exported_rows(node.name, node.table, notes).tolist(), strict=True
-        ):
+    for node in out.nodes:
+        given = " | " + ", ".join(out.parents(node)) if node.parents else ""
+        lines.append(f"probability ( {out.names[node.id]}{given} ) {{")
+        combinations = itertools.product(*(out.states[parent] for parent in node.parents))
+        for combination, row in zip(combinations, out.rows(node), strict=True):
             key = f"({', '.join(combination)})" if combination else "table"
-            lines.append(f"  {key} {', '.join(map(repr, row))};")
+            lines.append(f"  {key} {', '.join(row)};")
         lines.append("}")
-    if diagram.notes or any(place.colour or place.collapsed for place in diagram.placements.values()):
-        notes.append("BIF has no place for text notes, colours or collapsed nodes.")
-    return "\n".join(lines) + "\n", notes
+    return "\n".join(lines) + "\n", out.notes
 
 
 def _properties(**texts: str) -> list[str]:

@@ -2,44 +2,69 @@
 
 import re
 
-from bnengine.errors import FileFormatError, quoted
+from bnengine.errors import FileFormatError, TooLargeError, quoted
+from bnengine.formats.incoming import is_number
+from bnengine.limits import MAX_FILE_PARTS
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"'
-_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_TOKEN = re.compile(rf'\s*+({_STRING}|[^\s"{{}}()\[\],;|]+|.|\Z)')
-_LINE = re.compile(rf"(?:{_STRING}|[^;\n}}])*+")
-_ESCAPE = re.compile(r"\\(.)")
-_PUNCTUATION = frozenset('{}()[],;|"')
+# An unclosed string runs to the end of its line, so that no text is scanned twice.
+STRING = r'"(?:[^"\\\n]++|\\.?)*+"?'
+LONG_STRING = r'"(?:[^"\\]++|\\.?)*+"?'
+C_COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
+
+_LINE = re.compile(rf"(?:{STRING}|[^;\n}}])*+")
+_ESCAPE = re.compile(r"\\(\n[ \t]*|.)")
+_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "|": ""}
+_PUNCTUATION = frozenset("{}()[],;|")
 
 
 def string_literal(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n").replace("\r", "\\r")
+    return f'"{escaped}"'
 
 
 def unquote(token: str) -> str:
+    """A backslash before a line end continues the string, without the next line's indent."""
     if not (len(token) > 1 and token[0] == token[-1] == '"'):
         return token
-    return _ESCAPE.sub(lambda escape: "\n" if escape[1] == "n" else escape[1], token[1:-1])
+    return _ESCAPE.sub(
+        lambda found: "" if found[1][0] == "\n" else _ESCAPED.get(found[1], found[1]), token[1:-1]
+    )
 
 
 class Scanner:
-    """Reads words, quoted strings and punctuation from text with C-style comments."""
+    """Reads words, quoted strings and punctuation. `signs` are punctuation in this language, besides the usual."""
 
-    def __init__(self, text: str) -> None:
-        if "/" in text:
-            text = _COMMENT.sub(lambda found: found[1] or " " + "\n" * found[0].count("\n"), text)
-        self.text = text
-        self.position = 0
+    def __init__(self, text: str, comment: str = C_COMMENT, string: str = STRING, signs: str = "") -> None:
+        if comment[0] in text:
+            text = re.sub(
+                f"({string})|{comment}",
+                lambda found: found[1] or " " + "\n" * found[0].count("\n"),
+                text,
+                flags=re.S,
+            )
+        self.text, self.position = text, 0
+        self._token = re.compile(rf'\s*+({string}|[^\s"{{}}()\[\],;|{signs}]+|.|\Z)', re.S)
+        self._punctuation = _PUNCTUATION.union(signs)
+        self._parts = 0
+
+    def line_of(self, position: int) -> int:
+        return self.text.count("\n", 0, position) + 1
 
     def error(self, problem: str, position: int | None = None) -> FileFormatError:
-        line = self.text.count("\n", 0, self.position if position is None else position) + 1
-        return FileFormatError(f"line {line}: {problem}")
+        return FileFormatError(
+            f"line {self.line_of(self.position if position is None else position)}: {problem}"
+        )
 
     def unexpected(self, wanted: str, token: str) -> FileFormatError:
         return self.error(f"expected {wanted} but found {quoted(token) if token else 'the end of the file'}.")
 
+    def count_part(self) -> None:
+        self._parts += 1
+        if self._parts > MAX_FILE_PARTS:
+            raise TooLargeError(f"The file has more than the limit of {MAX_FILE_PARTS:,} statements.")
+
     def _match(self) -> re.Match[str]:
-        found = _TOKEN.match(self.text, self.position)
+        found = self._token.match(self.text, self.position)
         assert found
         return found
 
@@ -62,19 +87,13 @@ class Scanner:
         if (token := self.take()).lower() != wanted:
             raise self.unexpected(quoted(wanted), token)
 
-    def name(self) -> str:
-        token = self.take()
-        if not token or token in _PUNCTUATION:
-            raise self.unexpected("a name", token)
-        return unquote(token)
-
     def names(self, closer: str) -> list[list[str]]:
         """The names before `closer`, grouped by the commas or bars between them."""
         groups: list[list[str]] = [[]]
         while (token := self.take()) != closer:
             if token in (",", "|"):
-                groups.append([])
-            elif token and token not in _PUNCTUATION:
+                groups += [[]] if groups[-1] else []
+            elif token and token not in self._punctuation and len(groups) + len(groups[-1]) < MAX_FILE_PARTS:
                 groups[-1].append(unquote(token))
             else:
                 raise self.unexpected(f"a name or {quoted(closer)}", token)
@@ -90,7 +109,7 @@ class Scanner:
                 return values
         except ValueError:
             pass
-        while (token := self.take()) == "," or _is_number(token):
+        while (token := self.take()) == "," or is_number(token):
             pass
         raise self.unexpected(f"a number or {quoted(closer)}", token)
 
@@ -100,11 +119,3 @@ class Scanner:
         assert found
         self.position = found.end()
         return found[0].strip()
-
-
-def _is_number(token: str) -> bool:
-    try:
-        float(token)
-    except ValueError:
-        return False
-    return True

@@ -31,7 +31,8 @@ from bnengine.inference.result import (
 from bnengine.inference.weighting import likelihood_weighting
 from bnengine.limits import MAX_EXPLANATIONS, MAX_JOINT_CELLS, check_data_size
 from bnengine.model.evidence import Evidence
-from bnengine.model.network import Network, repeated
+from bnengine.model.network import Network
+from bnengine.model.node import repeated
 from bnengine.progress import Progress
 
 _UNWATCHED = Progress()
@@ -55,7 +56,7 @@ class Inference:
         self._start_on(network)
 
     def _start_on(self, network: Network) -> None:
-        self.network, self._flat = network, FlatNetwork(network)
+        self._flat, self.network = FlatNetwork(network), network
         self._tree = JunctionTreeMethod(self._flat, self._planner)
 
     def update(self, network: Network) -> None:

@@ -17,17 +17,18 @@ from bnengine.inference.restriction import Restriction
 from bnengine.progress import Progress
 
 _COMPILE_AT_ONCE = 2_000_000  # entries; this takes hardly longer than one plan
+_COMPILING_SECONDS_PER_ENTRY = 1.5e-8
 _SHRINKS_TO = 0.2  # the least share of a quick triangulation's entries that a better one and the zeros leave
 
 
 class JunctionTreeMethod:
-    """Both ways give the same numbers. A large tree is compiled only when a second query shows it is wanted."""
+    """Both ways give the same numbers. A large tree is compiled once plans have cost as much, or when asked."""
 
     def __init__(self, flat: FlatNetwork, planner: Planner) -> None:
         self.flat, self.planner = flat, planner
         self._compiled: CompactTree | None = None
         self._tried = False
-        self._last_plan_seconds = 0.0
+        self._last_plan_seconds = self._all_plan_seconds = 0.0
         self._planning_seconds = planning.SECONDS_PER_NODE * len(flat)
         self._lock = threading.Lock()  # the compiled tree keeps its last messages
 
@@ -62,7 +63,9 @@ class JunctionTreeMethod:
                 self._compiled, self._tried = self.compile(), True
 
     def posteriors(self, weights: Floats, progress: Progress) -> tuple[float, Floats]:
-        self.prepare()
+        entries = self._rough_entries
+        if entries <= _COMPILE_AT_ONCE or _COMPILING_SECONDS_PER_ENTRY * entries < self._all_plan_seconds:
+            self.prepare()
         compiled, plan = self._compiled, None
         if compiled and compiled.seconds > self._planning_seconds + 0.002:
             plan = self.planner.plan(self.flat, weights, self.flat.singles)
@@ -74,4 +77,5 @@ class JunctionTreeMethod:
                 return log_total, posteriors
         plan = plan or self.planner.plan(self.flat, weights, self.flat.singles)
         self._last_plan_seconds = plan.seconds
+        self._all_plan_seconds += plan.seconds
         return plan.run(progress)

@@ -8,7 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from bnengine.arrays import Flags, Floats, Ints, ragged
+from bnengine.errors import UnsolvedError
 from bnengine.graph.triangulation import Scope
+from bnengine.inference.methods import obstacle_to_beliefs
 from bnengine.model.evidence import Evidence, as_finding
 from bnengine.model.network import Network
 
@@ -17,6 +19,8 @@ class FlatNetwork:
     """Variable v is the v-th node. Its states lie at `starts[v]:starts[v + 1]` of any per-state vector."""
 
     def __init__(self, network: Network) -> None:
+        if obstacle := obstacle_to_beliefs(network):
+            raise UnsolvedError(obstacle)
         self.network = network
         self.sizes = [len(node.states) for node in network]
         self.families: list[Scope] = [

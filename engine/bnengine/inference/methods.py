@@ -1,5 +1,7 @@
 """The ways of computing posteriors, by the names that programs and people use."""
 
+from bnengine.model.network import Network
+
 DEFAULT_METHOD = "junction-tree"
 SAMPLING = "sampling"
 METHODS = {
@@ -10,3 +12,14 @@ METHODS = {
     SAMPLING: "Likelihood weighting",
 }
 DEFAULT_SAMPLES = 100_000
+
+
+def obstacle_to_beliefs(network: Network) -> str:
+    """Why no method can answer for this network, or "" if one can."""
+    if network.is_influence_diagram:
+        kind = "an influence diagram, whose beliefs depend on how its decisions are made"
+    elif any(node.transition for node in network):
+        kind = "a dynamic network, whose beliefs differ from one time slice to the next"
+    else:
+        return ""
+    return f"This is {kind}. BN Studio can edit, save and export it, but not solve it."

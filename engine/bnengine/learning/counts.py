@@ -18,20 +18,26 @@ _MOST_BIT_SETS = 256  # past this many intersections per column, walking the row
 class Counter:
     """Counts over `codes`, which has one row of states per column and no gaps."""
 
-    def __init__(self, codes: Codes, sizes: Sequence[int]) -> None:
+    def __init__(self, codes: Codes, sizes: Sequence[int], weights: Floats | None = None) -> None:
+        self.weights = weights
+        self.cases = float(codes.shape[1] if weights is None else weights.sum())
         self.codes = codes
         self.sizes = np.array(sizes, np.int64)
         self.rows = codes.shape[1]
 
-    def table(self, family: Sequence[int]) -> Ints:
+    def table(self, family: Sequence[int]) -> Floats:
         """How often each combination of these columns' states occurs."""
         shape = self.sizes[list(family)].tolist()
         index = np.zeros(self.rows, np.uint32)
         _index_rows(self.codes, self.sizes, np.array(family, np.int64), index)
-        return np.bincount(index, minlength=math.prod(shape)).reshape(shape)
+        return np.bincount(index, self.weights, math.prod(shape)).astype(np.float64).reshape(shape)
 
     def log_likelihoods(self, child: int, parents: Sequence[int], candidates: Ints) -> tuple[float, Floats]:
         """The child's maximised log-likelihood given `parents`, and given each candidate beside them."""
+        if self.weights is not None:
+            return self._weighted(parents, child), np.array(
+                [self._weighted([*parents, k], child) for k in candidates]
+            )
         family = np.array([*parents, child], np.int64)
         cells = int(self.sizes[family].prod())
         by_bits = cells * np.maximum(self.sizes[candidates] - 1, 1) <= _MOST_BIT_SETS
@@ -46,6 +52,11 @@ class Counter:
         data = self.codes, self.sizes, bits, first_bit, self._n_ln_n
         _score_extensions(*data, family, candidates, by_bits, index, cell_bits, totals, counts, results)
         return float(results[-1]), results[:-1]
+
+    def _weighted(self, parents: Sequence[int], child: int) -> float:
+        counts = self.table([*parents, child])
+        totals = np.broadcast_to(counts.sum(axis=-1, keepdims=True), counts.shape)
+        return float(counts[counts > 0] @ np.log(counts[counts > 0] / totals[counts > 0]))
 
     @cached_property
     def _n_ln_n(self) -> Floats:

@@ -39,12 +39,13 @@ def fit(
     progress = progress or Progress()
     progress.report("Fitting the tables")
     codes = coded_cases(network, table)
-    counts = _counts(network, codes)
+    counts = _counts(network, codes, table.weights)
     if codes.min() >= 0:
         return _estimated(network, counts, smoothing)
-    distinct, repeats = np.unique(
-        np.ascontiguousarray(codes.T).view(np.dtype((np.void, 2 * len(network)))), return_counts=True
+    distinct, places = np.unique(
+        np.ascontiguousarray(codes.T).view(np.dtype((np.void, 2 * len(network)))), return_inverse=True
     )
+    repeats = np.bincount(places.ravel(), table.weights)
     cases = distinct.view(np.int16).reshape(-1, len(network))
     random = np.random.default_rng(seed)
     runs = []
@@ -60,19 +61,24 @@ def fit(
     return max(runs, key=lambda run: run[0])[1]
 
 
-def _counts(network: Network, codes: Codes) -> list[Floats]:
+def _counts(network: Network, codes: Codes, weights: Floats | None) -> list[Floats]:
     """Each family's counts over the cases in which all of it is seen."""
     counts = []
     for node in network:
         family = codes[[network.position[member] for member in (*node.parents, node.id)]]
-        whole = family if family.min() >= 0 else np.ascontiguousarray(family[:, family.min(axis=0) >= 0])
-        counts.append(Counter(whole, node.table.values.shape).table(range(len(family))).astype(np.float64))
+        seen = slice(None) if family.min() >= 0 else family.min(axis=0) >= 0
+        counter = Counter(
+            np.ascontiguousarray(family[:, seen]),
+            node.table.shape,
+            weights if weights is None else weights[seen],
+        )
+        counts.append(counter.table(range(len(family))))
     return counts
 
 
 def _estimated(network: Network, counts: Sequence[Floats], smoothing: float) -> Network:
     return network.with_nodes(
-        replace(node, table=ProbabilityTable.of(completed(count + smoothing)))
+        replace(node, definition=ProbabilityTable.of(completed(count + smoothing)))
         for node, count in zip(network, counts, strict=True)
     )
 

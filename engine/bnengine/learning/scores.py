@@ -17,7 +17,7 @@ class BIC:
 
     def __init__(self, counter: Counter) -> None:
         self.counter = counter
-        self._price = math.log(counter.rows) / 2
+        self._price = math.log(counter.cases) / 2
 
     def _penalty(self, child: int, parents: Sequence[int]) -> float:
         sizes = self.counter.sizes
@@ -30,7 +30,7 @@ class BIC:
         """The family's score with each column as one more parent; -inf where that cannot or could not pay."""
         sizes, penalty = self.counter.sizes, self._penalty(child, parents)
         cells = math.prod(sizes[[*parents, child]].tolist())
-        most_gain = self.counter.rows * np.log(np.minimum(sizes, sizes[child]))
+        most_gain = self.counter.cases * np.log(np.minimum(sizes, sizes[child]))
         allowed = (cells * sizes <= MAX_TABLE_CELLS) & (penalty * (sizes - 1) < most_gain)
         allowed[[child, *parents]] = False
         candidates = np.flatnonzero(allowed)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bnengine import files
-from bnengine.data.suitability import objection
+from bnengine.data.choices import BINNINGS
+from bnengine.data.discretisation import state_means
 from bnengine.data.table import DataTable
 from bnengine.errors import BNError, counted, listing, quoted
 from bnengine.learning.counts import Counter
@@ -50,7 +51,7 @@ def learn_structure(
     progress = progress or Progress()
     notes = []
     if columns is None:
-        objections = {column.name: objection(column) for column in table.columns}
+        objections = {column.name: column.objection for column in table.columns}
         notes = [f"{quoted(name)} is left out: it {why}." for name, why in objections.items() if why]
         columns = [name for name, why in objections.items() if not why]
     if not columns:
@@ -63,6 +64,16 @@ def learn_structure(
     graph = build_network(
         {column.name: (column.states, parents[column.name], None) for column in chosen.columns}
     )
+    measured = [column for column in chosen.columns if column.intervals and column.binning]
+    graph = graph.with_nodes(
+        replace(graph[column.name], intervals=column.intervals, levels=state_means(column, table.weights))
+        for column in measured
+    )
+    for method, title in BINNINGS.items():
+        if cut := [
+            quoted(column.name) for column in measured if column.binning and column.binning.method == method
+        ]:
+            notes.append(f"The numbers in {listing(cut)} are cut into intervals by {title}.")
     network = fit(graph, chosen, smoothing=smoothing, seed=seed, progress=progress)
     if gaps := sum(column.gaps for column in chosen.columns):
         notes.append(
@@ -84,7 +95,7 @@ def _search(table: DataTable, max_parents: int, progress: Progress) -> dict[str,
     codes = np.empty((len(columns), len(table)), np.int16)
     for row, column in zip(codes, columns, strict=True):
         row[:] = np.where(column.codes < 0, len(column.states), column.codes) if column.gaps else column.codes
-    counter = Counter(codes, [len(column.states) + (column.gaps > 0) for column in columns])
+    counter = Counter(codes, [len(column.states) + (column.gaps > 0) for column in columns], table.weights)
     found = hill_climbing(BIC(counter), max_parents, progress)
     return {
         column.name: [columns[k].name for k in family] for column, family in zip(columns, found, strict=True)

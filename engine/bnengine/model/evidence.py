@@ -7,7 +7,8 @@ from enum import StrEnum
 
 from bnengine.arrays import Floats
 from bnengine.errors import BNError, listing, quoted
-from bnengine.model.network import Network, Node
+from bnengine.model.network import Network
+from bnengine.model.node import Node
 
 
 class FindingKind(StrEnum):
@@ -65,9 +66,9 @@ class Finding:
 
     def text(self, node: Node) -> str:
         if self.state is not None:
-            return node.states[self.state]
+            return node.state_labels[self.state]
         if self.kind is FindingKind.RULED_OUT:
-            return listing(f"not {quoted(node.states[k])}" for k in sorted(self.excluded))
+            return listing(f"not {quoted(node.state_labels[k])}" for k in sorted(self.excluded))
         return "likelihood " + " : ".join(f"{weight:.4g}" for weight in self.weights)
 
     def rearranged(self, origins: Sequence[int | None]) -> "Finding | None":
@@ -95,6 +96,15 @@ Evidence = Mapping[str, EvidenceValue]
 """Findings by node name, as programs give them."""
 Findings = Mapping[int, Finding]
 """Findings by node id, so that they outlive renames."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """Findings kept under a name."""
+
+    name: str
+    findings: Findings
+    description: str = ""
 
 
 def as_finding(node: Node, value: EvidenceValue) -> Finding:

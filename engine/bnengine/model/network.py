@@ -1,79 +1,53 @@
-"""Nodes and networks. Every `Network` that exists is acyclic and has tables of the right shape."""
+"""Every `Network` that exists is acyclic and has definitions of the right shape."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from graphlib import CycleError as GraphCycleError
 from graphlib import TopologicalSorter
 from itertools import accumulate, pairwise
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bnengine.errors import BNError, CycleError, counted, listing, quoted, suggestion
+from bnengine.errors import BNError, CycleError, counted, quoted, suggestion
 from bnengine.limits import check_network_size, check_table_size
+from bnengine.model.decisions import UtilitySum
+from bnengine.model.node import Node, repeated
 from bnengine.model.table import ProbabilityTable
-
-
-@dataclass(frozen=True)
-class Node:
-    """A discrete variable. Its `id` outlives renames; its `name` is what files and programs call it."""
-
-    id: int
-    name: str
-    states: tuple[str, ...]
-    parents: tuple[int, ...]
-    table: ProbabilityTable
-    title: str = ""
-    description: str = ""
-    source: str = ""
-
-    def __post_init__(self) -> None:
-        if not self.name.strip():
-            raise BNError("A node needs a name.")
-        if not self.states or not all(state.strip() for state in self.states):
-            raise BNError(f"{quoted(self.name)} needs at least one state, and each state needs a name.")
-        if (twice := repeated(self.states)) is not None:
-            raise BNError(f"{quoted(self.name)} cannot have two states called {quoted(twice)}.")
-        if repeated(self.parents) is not None:
-            raise BNError(f"{quoted(self.name)} cannot have the same parent twice.")
-        if not self.table.in_range:
-            raise BNError(f"The probabilities of {quoted(self.name)} must lie between 0 and 1.")
-
-    @property
-    def label(self) -> str:
-        return self.title or self.name
-
-    def state_index(self, state: str) -> int:
-        try:
-            return self.states.index(state)
-        except ValueError:
-            raise BNError(
-                f"{quoted(self.name)} has no state {quoted(str(state))}. "
-                f"Its states are {listing(map(quoted, self.states), 12)}."
-            ) from None
 
 
 @dataclass(frozen=True, repr=False)
 class Network:
-    """An immutable Bayesian network. Iterating gives its nodes, and `network["name"]` one of them."""
+    """An immutable Bayesian network. Iterating gives its nodes, and `network["name"]` one of them.
+
+    It is dynamic if it has a number of time `slices`.
+    """
 
     nodes: tuple[Node, ...] = ()
     name: str = ""
     description: str = ""
+    slices: int = 0
 
     def __post_init__(self) -> None:
-        check_network_size(len(self.nodes), sum(node.table.values.size for node in self.nodes))
+        check_network_size(len(self.nodes), self.cells)
         if (twice := repeated([node.name for node in self.nodes])) is not None:
             raise BNError(f"There is already a node called {quoted(twice)}.")
         sizes = {node.id: len(node.states) for node in self.nodes}
         if len(sizes) < len(self.nodes):
             raise BNError("Two nodes have the same id.")
         for node in self.nodes:
-            if node.table.values.shape != tuple(map(sizes.get, (*node.parents, node.id))):
-                raise BNError(f"The table of {quoted(node.name)} does not match its parents and states.")
+            for definition, family in zip(node.definitions, node.families, strict=True):
+                if definition.shape != tuple(map(sizes.get, family)):
+                    raise BNError(f"The table of {quoted(node.name)} does not match its parents and states.")
+            if (node.transition and not self.slices) or (
+                node.earlier_copy_of is not None and node.earlier_copy_of not in sizes
+            ):
+                raise BNError(
+                    f"{quoted(node.name)} refers to a slice or node that the network does not have."
+                )
+        for parent, child in self.arc_ids if self.slices or self.is_influence_diagram else ():
+            check_kinds(self.by_id[parent], self.by_id[child])
         self.order  # noqa: B018 - refuses a cycle
 
     def __repr__(self) -> str:
@@ -94,6 +68,14 @@ class Network:
         except KeyError:
             hint = suggestion(str(name), self.by_name)
             raise BNError(f"The network has no node {quoted(str(name))}.{hint}") from None
+
+    @cached_property
+    def cells(self) -> int:
+        return sum(definition.cells for node in self.nodes for definition in node.definitions)
+
+    @cached_property
+    def is_influence_diagram(self) -> bool:
+        return not all(node.is_chance for node in self.nodes)
 
     @cached_property
     def by_id(self) -> Mapping[int, Node]:
@@ -163,19 +145,26 @@ class Network:
 
     def row_states(self, node: Node, row: int) -> list[tuple[Node, str]]:
         """The parent states that a row of the node's table stands for."""
-        states = np.unravel_index(row, node.table.values.shape[:-1])
-        return [(parent, parent.states[k]) for parent, k in zip(self.parents_of(node), states, strict=True)]
+        states = np.unravel_index(row, node.definition.shape[:-1])
+        return [
+            (parent, parent.state_labels[k]) for parent, k in zip(self.parents_of(node), states, strict=True)
+        ]
 
     def with_nodes(self, changed: Iterable[Node]) -> "Network":
         """Replace the nodes that have these ids, and append the others."""
         return replace(self, nodes=tuple({**self.by_id, **{node.id: node for node in changed}}.values()))
 
 
-def repeated(items: Sequence[Any]) -> Any:
-    """The first item that occurs twice, or None."""
-    if len(set(items)) == len(items):
-        return None
-    return next(item for item, count in Counter(items).items() if count > 1)
+def check_kinds(parent: Node, child: Node) -> None:
+    if parent.is_utility != isinstance(child.definition, UtilitySum):
+        raise BNError(
+            f"{quoted(parent.label)} cannot be a parent of {quoted(child.label)}: "
+            "utilities, and only they, feed sums of utilities."
+        )
+    if child.static and not parent.static:
+        raise BNError(
+            f"{quoted(child.label)} is static, so it cannot depend on {quoted(parent.label)}, which changes."
+        )
 
 
 def unused_name(wanted: str, taken: Iterable[str], separator: str = " ") -> str:

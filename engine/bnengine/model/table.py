@@ -1,41 +1,67 @@
 """A node's conditional probability table, as the user left it."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bnengine.arrays import Flags, Floats, frozen
+from bnengine.arrays import Flags, Floats, Ints, frozen
+from bnengine.model.definition import Chance, Grid, Origins, Shape, taken
 
 SUM_TOLERANCE = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
-class ProbabilityTable:
-    """One axis per parent, then the node's own states. NaN is a cell that is not yet entered.
+class ProbabilityTable(Grid, Chance):
+    """`experience` is how many cases each row rests on, with one axis per parent; NaN where that is unknown."""
 
-    A row is the distribution for one combination of parent states; the last parent changes fastest.
-    """
-
-    values: Floats
+    KIND = "table"
+    experience: Floats | None = None
 
     @classmethod
-    def of(cls, values: ArrayLike) -> "ProbabilityTable":
-        return cls(frozen(np.array(values, dtype=np.float64, order="C")))
-
-    @classmethod
-    def blank(cls, shape: tuple[int, ...]) -> "ProbabilityTable":
-        return cls(frozen(np.full(shape, np.nan)))
-
-    def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, ProbabilityTable) and np.array_equal(self.values, other.values, equal_nan=True)
-        )
+    def from_parameters(cls, shape: Shape, parameters: Floats) -> Self:
+        values, counts = np.split(parameters, [math.prod(shape)])
+        table = super().from_parameters(shape, values)
+        return table.resting_on(counts) if len(counts) else table
 
     @property
-    def rows(self) -> Floats:
-        return self.values.reshape(-1, self.values.shape[-1])
+    def parameters(self) -> Floats:
+        if self.experience is None:
+            return self.values.ravel()
+        return np.concatenate([self.values, self.experience], axis=None)
+
+    @property
+    def table(self) -> "ProbabilityTable":
+        return self
+
+    def resting_on(self, experience: Floats) -> Self:
+        known = not np.isnan(experience).all()
+        return replace(
+            self, experience=frozen(np.array(experience).reshape(self.shape[:-1])) if known else None
+        )
+
+    def like(self, values: Floats) -> "ProbabilityTable":
+        """A row that changes no longer rests on its cases."""
+        table = ProbabilityTable.of(values)
+        if self.experience is None or table.shape != self.shape:
+            return table
+        return table.resting_on(np.where((values == self.values).all(axis=-1), self.experience, np.nan))
+
+    def with_parents_in(self, order: Sequence[int]) -> Grid:
+        table = self.like(self.values.transpose([*order, len(order)]))
+        return table if self.experience is None else table.resting_on(self.experience.transpose(order))
+
+    def with_states(self, axis: int, origins: Origins) -> Grid:
+        table, counts = self.like(taken(self.values, axis, origins)), self.experience
+        if counts is None:
+            return table
+        return table.resting_on(counts if axis == counts.ndim else taken(counts, axis, origins))
+
+    def _averaged(self, axes: tuple[int, ...], weights: Floats) -> Floats:
+        return completed((self.probabilities * weights).sum(axis=axes))
 
     @cached_property
     def in_range(self) -> bool:
@@ -55,6 +81,26 @@ class ProbabilityTable:
     def probabilities(self) -> Floats:
         """The table that inference uses; `completed` says what becomes of unfinished rows."""
         return frozen(completed(self.values))
+
+
+class Deterministic(ProbabilityTable):
+    """The parents settle the state. It becomes a plain table once an edit leaves any doubt."""
+
+    KIND = "deterministic"
+
+    @classmethod
+    def giving(cls, results: Sequence[int], shape: Shape) -> "Deterministic":
+        """From each row's state, or -1 for a row that is not yet entered."""
+        chosen = np.array(results, np.int64).reshape(*shape[:-1], 1)
+        return cls.of(np.where(chosen < 0, np.nan, chosen == np.arange(shape[-1])))
+
+    @property
+    def results(self) -> Ints:
+        return np.where(self.unfinished_rows, -1, self.rows.argmax(axis=1))
+
+    def like(self, values: Floats) -> ProbabilityTable:
+        certain = ((values == 0) | (values == 1) | np.isnan(values)).all()
+        return Deterministic.of(values) if certain else ProbabilityTable.of(values)
 
 
 def completed(values: Floats) -> Floats:

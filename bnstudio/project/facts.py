@@ -1,0 +1,49 @@
+"""What a node is beyond its states and table, in sentences for the inspector and the report."""
+
+from bnengine.errors import listing
+from bnengine.model.decisions import UtilitySum
+from bnengine.model.intervals import number_text
+from bnengine.model.network import Network
+from bnengine.model.node import Node, Role
+from bnengine.model.noisy_max import NoisyMax
+from bnengine.model.table import Deterministic
+
+
+def definition_text(network: Network, node: Node) -> str:
+    """Nothing for a plain table."""
+    parents, definition = [parent.label for parent in network.parents_of(node)], node.definition
+    if node.is_decision:
+        return f"A decision, made knowing {listing(parents)}." if parents else "A decision."
+    if isinstance(definition, UtilitySum):
+        terms = (f"{weight:g} × {name}" for weight, name in zip(definition.weights, parents, strict=True))
+        return f"A sum of utilities: {' + '.join(terms) or 0}."
+    if isinstance(definition, NoisyMax):
+        return f"A noisy-{'OR' if len(node.states) == 2 else 'MAX'}: its causes act independently."
+    if isinstance(definition, Deterministic):
+        return "Deterministic: its parents settle its state."
+    return "A utility." * node.is_utility
+
+
+def facts(network: Network, node: Node) -> list[str]:
+    found, diagnosis = [definition_text(network, node)], node.diagnosis
+    if node.state_titles:
+        found.append(f"Its states are shown as {listing(node.state_labels, 12)}.")
+    if node.intervals:
+        found.append(f"Its states are the ranges {listing(node.intervals.ranges, 12)}.")
+    elif node.levels:
+        found.append(f"Its states stand for {listing(map(number_text, node.levels), 12)}.")
+    if diagnosis.role is Role.FAULT:
+        states = listing(node.state_labels[state] for state in diagnosis.faults)
+        found.append(f"A fault to diagnose{states and f', when it is {states}'}.")
+    elif diagnosis.role is Role.OBSERVATION:
+        cost = f", at a cost of {diagnosis.cost:g}" * bool(diagnosis.cost)
+        found.append(f"{'A required' if diagnosis.required else 'An'} observation for diagnosis{cost}.")
+    if node.transition:
+        found.append(
+            f"Depends on {listing(network.by_id[k].label for k in node.temporal_parents)} in the slice before."
+        )
+    if node.static:
+        found.append("Static: the same in every time slice.")
+    if node.earlier_copy_of is not None:
+        found.append(f"Stands for {network.by_id[node.earlier_copy_of].label} in the slice before.")
+    return list(filter(None, found))
