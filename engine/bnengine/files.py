@@ -1,5 +1,6 @@
 """Reading bytes and text within a limit, and writing files all at once or not at all."""
 
+import codecs
 import gzip
 import os
 import secrets
@@ -16,7 +17,8 @@ from bnengine.limits import memory_text
 
 PathLike = str | os.PathLike[str]
 
-_READ_BYTES = 2**24
+_READ_BYTES = 2**20
+_MISLABELLED = ["iso-8859-1"]  # files that declare it hold Windows-1252
 
 
 def extension(path: PathLike) -> str:
@@ -40,37 +42,38 @@ def _reason(error: OSError) -> str:
     return (os.strerror(error.errno) if error.errno else str(error)).lower()
 
 
-def read_bytes(path: PathLike, limit: int) -> bytearray:
+def read_bytes(path: PathLike, limit: int) -> bytes:
     """The file's content, unpacked if it is a `.gz`."""
     name = quoted(Path(path).name)
-    data = bytearray()
+    pieces, size = [], 0
     try:
-        too_large = Path(path).stat().st_size > limit
+        too_large = (stored := Path(path).stat().st_size) > limit
         with gzip.open(path) if is_gzipped(path) else Path(path).open("rb") as file:
-            while not too_large and (piece := file.read(_READ_BYTES)):
-                data += piece
-                too_large = len(data) > limit
+            while not too_large and (piece := file.read(max(stored - size, _READ_BYTES))):
+                pieces.append(piece)
+                too_large = (size := size + len(piece)) > limit
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise FileFormatError(f"{name} is not a complete gzip file.") from error
     except OSError as error:
         raise unreadable(path, error) from error
     if too_large:
         raise TooLargeError(f"{name} is larger than the limit of {memory_text(limit)}.")
-    if not data:
+    if not size:
         raise FileFormatError(f"{name} is empty.")
-    return data
+    return b"".join(pieces)
 
 
-def read_text(path: PathLike, limit: int, encoding: str | None = None) -> str:
-    """The file's text with `\\n` line ends, in the given encoding or else a detected one."""
+def read_utf8(path: PathLike, limit: int, encoding: str | None = None) -> bytes:
+    """The file's text as UTF-8 with `\\n` line ends, from the given encoding or else a detected one."""
     data = read_bytes(path, limit)
+    source = encoding or chardet.detect(data, max_bytes=len(data), exclude_encodings=_MISLABELLED)["encoding"]
     try:
-        text = data.decode(encoding or chardet.detect(data, max_bytes=len(data))["encoding"] or "")
+        data = data if source == "ascii" and not encoding else data.decode(source or "").encode()
     except (UnicodeError, LookupError) as error:
         kind = f"text in the encoding {quoted(encoding)}" if encoding else "a text file"
         raise FileFormatError(f"{quoted(Path(path).name)} is not {kind}.") from error
-    del data
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    data = data.removeprefix(codecs.BOM_UTF8)
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 @contextmanager

@@ -37,7 +37,7 @@ def _cell_text(cell: object) -> object:
 
 def workbook_text(
     path: PathLike, wanted: str | None, notes: list[str], progress: Progress
-) -> tuple[str, str, list[str]]:
+) -> tuple[bytes, str, list[str]]:
     """A sheet as tab-separated text, its name, and the names of all sheets. The default is the fullest one in view."""
     data = io.BytesIO(files.read_bytes(path, MAX_DATA_FILE_BYTES))
     try:
@@ -79,7 +79,7 @@ def workbook_text(
         if not number % 5000:
             progress.report(f"Reading the sheet {quoted(best.name)}", number / (best.total_height + 1))
         writer.writerow(map(_cell_text, row))
-    return output.getvalue(), best.name, book.sheet_names
+    return output.getvalue().encode(), best.name, book.sheet_names
 
 
 def parquet_columns(path: PathLike, notes: list[str], progress: Progress) -> list[tuple[str, RawColumn]]:

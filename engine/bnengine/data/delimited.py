@@ -1,10 +1,13 @@
-"""Delimited text to raw columns, a batch of lines at a time."""
+"""Delimited UTF-8 text to raw columns, in batches of lines that the cores share."""
 
 import csv
 import io
+import itertools
 import re
 from collections.abc import Iterator
+from functools import cache, partial
 
+import numpy as np
 import pyarrow
 import pyarrow.csv
 
@@ -13,99 +16,131 @@ from bnengine.data.raw import RawColumn
 from bnengine.errors import FileFormatError, counted, listing, quoted
 from bnengine.limits import check_data_size
 from bnengine.progress import Progress
+from bnengine.threads import in_parallel
 
-_BATCH = 2**23  # characters
-_NETICA_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_BATCH = 2**22  # bytes
+_NETICA_COMMENT = re.compile(rb"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 
 
-def without_netica_comments(text: str) -> str:
-    text = _NETICA_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
-    if found := re.search(r"[{\[][^\s]*|\d\+-\d+", text):
-        line = text.count("\n", 0, found.start()) + 1
+def without_netica_comments(text: bytes) -> bytes:
+    text = _NETICA_COMMENT.sub(lambda found: b"\n" * found[0].count(b"\n"), text)
+    if found := re.search(rb"[{\[][^\s]*|\d\+-\d+", text):
+        line = text.count(b"\n", 0, found.start()) + 1
         raise FileFormatError(
-            f"line {line} has an uncertain finding, {quoted(found[0])}. Replace it with one state, or with * for a gap."
+            f"line {line} has an uncertain finding, {quoted(found[0].decode())}. "
+            "Replace it with one state, or with * for a gap."
         )
     return text
 
 
 def parse(
-    text: str, separator: str, first_line: int, notes: list[str], progress: Progress
+    text: bytes, separator: str, first_line: int, notes: list[str], progress: Progress
 ) -> list[RawColumn]:
     """The header is the first row."""
     start, end = 0, len(text)
     for _ in range(first_line - 1):
-        if not (start := text.find("\n", start) + 1):
+        if not (start := text.find(b"\n", start) + 1):
             raise FileFormatError(f"there is no line {first_line}.")
-    while end > start and text[end - 1] == "\n":
+    while end > start and text[end - 1] == ord("\n"):
         end -= 1
-    lines = head(text[start : min(start + 2**22, end)])
+    lines = head(text, start)
     header, *rows = list(split(lines, separator)) or [[]]
-    if not header:
+    if not header or end == start:
         raise FileFormatError(f"there is no table at line {first_line}.")
-    # R leaves the column of row names out of the header.
-    rows = [row for row in rows[: max(len(rows) - 1, 2)] if row]
-    unnamed = len(rows) > 1 and all(len(row) == len(header) + 1 and row[-1] for row in rows)
-    unnamed = (
-        unnamed and len({row[0] for row in rows}) == len(rows) and (separator != "," or text[start] == '"')
-    )
+    unnamed = _lacks_first_heading(header, rows) and (separator != "," or lines[0].startswith('"'))
     width = len(header) + unnamed
-    check_data_size(text.count("\n", start, end), width)
+    check_data_size(0, width)
     as_typed = len(next(split(lines, separator, aligned=False))) == len(header)
+    check_all = cache(lambda: check_data_size(text.count(b"\n", start, end), width))
+
+    def batch_at(span: slice) -> bytes | memoryview:
+        return (
+            f'""{separator}'.encode() + text[span]
+            if unnamed and span.start == start
+            else memoryview(text)[span]
+        )
+
+    def attempt(span: slice) -> tuple[int, list[RawColumn] | None]:
+        progress.report("Reading the rows", next(started) / len(spans))
+        count = int(np.count_nonzero(np.frombuffer(batch := batch_at(span), np.uint8) == ord("\n")))
+        if count * width > len(batch):  # short rows will be filled up, so the file's size is no bound
+            check_all()
+        return count, _even_rows(batch, separator, width) if as_typed and not _needs_care(
+            text, span, separator
+        ) else None
+
+    spans, started = list(_batches(text, start, end)), itertools.count()
     batches, short, line = list[list[RawColumn]](), list[int](), first_line
-    for batch in _batches(text, start, end):
-        progress.report("Reading the rows", (start := start + len(batch)) / (end + 1))
-        batch = f'""{separator}{batch}' if unnamed and not batches else batch
-        columns = (
-            _even_rows(batch, separator, width) if as_typed and not _needs_care(batch, separator) else None
-        )
+    for span, (count, columns) in zip(
+        spans, in_parallel([partial(attempt, span) for span in spans]), strict=True
+    ):
+        progress.check()
         batches.append(
-            columns or _even_rows(_evened(batch, separator, width, line, short), separator, width) or []
+            columns
+            or _even_rows(_evened(batch_at(span), separator, width, line, short), separator, width)
+            or []
         )
-        line += batch.count("\n")
+        line += count
     if short:
         notes.append(
             f"The last cells of {counted(len(short), 'short row')} are missing (line {listing(map(str, short))})."
         )
-    return [RawColumn.joined(parts) for parts in zip(*batches, strict=True)]
+    return in_parallel([partial(RawColumn.joined, parts) for parts in zip(*batches, strict=True)])
 
 
-def _batches(text: str, start: int, end: int) -> Iterator[str]:
+def _lacks_first_heading(header: list[str], rows: list[list[str]]) -> bool:
+    """R leaves the column of row names out of the header."""
+    rows = [row for row in rows[: max(len(rows) - 1, 2)] if row]
+    wider = len(rows) > 1 and all(len(row) == len(header) + 1 and row[-1] for row in rows)
+    return wider and len({row[0] for row in rows}) == len(rows)
+
+
+def _batches(text: bytes, start: int, end: int) -> Iterator[slice]:
     """Whole lines, never cut inside quotes."""
+    has_quotes = b'"' in text
     while start < end:
         stop, quotes, step = start, 0, _BATCH
         while stop < end and (stop == start or quotes % 2):
-            further = text.find("\n", stop + step, end) + 1 or end
-            stop, quotes, step = further, quotes + text.count('"', stop, further), 0
-        yield text[start:stop] + "\n" * (stop == end)
+            further = text.find(b"\n", stop + step, end) + 1 or min(end + 1, len(text))
+            stop, quotes, step = further, has_quotes and quotes + text.count(b'"', stop, further), 0
+        yield slice(start, stop)
         start = stop
 
 
-def _needs_care(batch: str, separator: str) -> bool:
+def _needs_care(text: bytes, span: slice, separator: str) -> bool:
     """Whether it has a quote that is unpaired, or that follows a space and so would not be seen as one."""
-    return '"' in batch and (batch.count('"') % 2 == 1 or (separator != " " and f'{separator} "' in batch))
+    if text.find(b'"', span.start, span.stop) < 0:
+        return False
+    spaced = separator != " " and text.find(f'{separator} "'.encode(), span.start, span.stop) >= 0
+    return spaced or text.count(b'"', span.start, span.stop) % 2 == 1
 
 
-def _even_rows(batch: str, separator: str, width: int) -> list[RawColumn] | None:
+def _even_rows(batch: bytes | memoryview, separator: str, width: int) -> list[RawColumn] | None:
     """None unless every row has `width` cells."""
-    names, data = [str(number) for number in range(width)], batch.encode()
+    names = [str(number) for number in range(width)]
     as_text = pyarrow.dictionary(pyarrow.int32(), pyarrow.string())
     try:
         table = pyarrow.csv.read_csv(
-            pyarrow.py_buffer(data),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=len(data) + 1),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, as_text)),
+            pyarrow.py_buffer(batch),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=len(batch) + 1, use_threads=False),
+            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, as_text), check_utf8=False),
         )
     except pyarrow.ArrowInvalid:
         return None
-    return [RawColumn.of(column.combine_chunks()) for column in table.columns]
+    return [
+        RawColumn.of(column.combine_chunks() if column.num_chunks != 1 else column.chunk(0))
+        for column in table.columns
+    ]
 
 
-def _evened(batch: str, separator: str, width: int, first_line: int, short: list[int]) -> str:
+def _evened(
+    batch: bytes | memoryview, separator: str, width: int, first_line: int, short: list[int]
+) -> bytes:
     """The same text with `width` cells in every row. The lines that had too few are added to `short`."""
     output = io.StringIO()
     writer = csv.writer(output, delimiter=separator, lineterminator="\n")
-    lines = batch.split("\n")[:-1]
+    lines = str(batch, "utf-8").removesuffix("\n").split("\n")
     reader, line = split(lines, separator), first_line
     for row in reader:
         taken = lines[line - first_line : reader.line_num]
@@ -120,7 +155,7 @@ def _evened(batch: str, separator: str, width: int, first_line: int, short: list
             short.append(line)
         writer.writerow(row[:width] + [""] * (width - len(row)))
         line = first_line + reader.line_num
-    return output.getvalue()
+    return output.getvalue().encode()
 
 
 def _check_quotes(lines: list[str], separator: str, line: int) -> None:

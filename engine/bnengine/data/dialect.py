@@ -10,16 +10,14 @@ if TYPE_CHECKING:
     from _csv import Reader
 
 _SAMPLE_LINES = 60
-_LONGEST_LINE = 2**20
+_MOST_BYTES = 2**21
 
 
-def head(text: str) -> list[str]:
-    lines, start = list[str](), 0
-    while start < min(len(text), 4 * _LONGEST_LINE) and len(lines) < _SAMPLE_LINES:
-        end = text.find("\n", start) % (len(text) + 1)
-        lines.append(text[start : min(end, start + _LONGEST_LINE)])
-        start = end + 1
-    return lines
+def head(text: bytes, start: int = 0) -> list[str]:
+    return [
+        line.decode(errors="ignore")
+        for line in text[start : start + _MOST_BYTES].split(b"\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+    ]
 
 
 def split(lines: list[str], separator: str, aligned: bool = True) -> "Reader":

@@ -27,12 +27,16 @@ def matching(cells: pyarrow.Array, pattern: str) -> Flags:
 def _bare(cells: pyarrow.Array) -> pyarrow.Array:
     if not matching(cells, r"[^-+.,\deE]").any():
         return cells
+    if matching(cells, "[０-９]").any():
+        cells = compute.utf8_normalize(cells, "NFKC")
     cells = compute.replace_substring(compute.replace_substring_regex(cells, _ORNAMENTS, ""), "−", "-")
     return compute.replace_substring_regex(cells, _SPACED_THOUSANDS, r"\1\2\3")
 
 
 def decimal_sign(cells: pyarrow.Array) -> str | None:
     """The sign that these numbers show to be their decimal one, if any does."""
+    if not matching(cells, r"[.,]\d|\d[.,]").any():
+        return None
     cells = _bare(cells)
     point, comma = matching(cells, _written_with(".")), matching(cells, _written_with(","))
     points, commas = np.count_nonzero(point & ~comma), np.count_nonzero(comma & ~point)
@@ -59,6 +63,8 @@ def plain_spelling(cells: pyarrow.Array, decimal: str) -> pyarrow.Array:
 
 def values_of(cells: pyarrow.Array, decimal: str) -> Floats:
     """NaN for what is no number."""
+    if len(cells) < 1000 and not matching(cells, r"\d").any():
+        return np.full(len(cells), np.nan)
     try:
         numbers = (cells if decimal == "." else plain_spelling(cells, decimal)).cast(pyarrow.float64())
     except pyarrow.ArrowInvalid:

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from bnengine.arrays import Flags, Ints
 from bnengine.data.spelling import tidied
 
+_FEW = 16  # this many passes over bytes are quicker than widening them for bincount
+
 
 @dataclass(frozen=True)
 class RawColumn:
@@ -30,9 +32,7 @@ class RawColumn:
     def joined(cls, batches: Sequence["RawColumn"]) -> "RawColumn":
         if len(batches) == 1:
             return batches[0]
-        whole = cls.of(
-            pyarrow.concat_arrays([batch.cells.cast("large_string") for batch in batches]).dictionary_encode()
-        )
+        whole = cls.of(pyarrow.concat_arrays([batch.cells for batch in batches]).dictionary_encode())
         recodings = np.split(whole.indexes, np.cumsum([len(batch.cells) for batch in batches]))
         parts = [recoding.take(batch.indexes) for recoding, batch in zip(recodings, batches, strict=False)]
         return cls(whole.cells, np.concatenate(parts))
@@ -48,7 +48,9 @@ class RawColumn:
 
     @cached_property
     def uses(self) -> Ints:
-        return np.bincount(self.indexes, minlength=len(self.cells))
+        if len(self.cells) > _FEW:
+            return np.bincount(self.indexes, minlength=len(self.cells))
+        return np.array([np.count_nonzero(self.indexes == k) for k in range(len(self.cells))], np.int64)
 
     def text(self, row: int) -> str:
         return tidied(self.cells[int(self.indexes[row])].as_py())

@@ -1,5 +1,6 @@
 """A file to a coded table: the same steps and defaults for the window, the command line and Python."""
 
+import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -57,14 +58,14 @@ def prepared(
     for heading in choices.keys() - sheet.columns.keys():
         raise BNError(f"The data has no column {quoted(heading)}.{suggestion(heading, sheet.columns)}")
 
-    def code(number: int, heading: str) -> Coded:
-        progress.report("Coding the columns", number / len(sheet.columns))
+    def code(heading: str) -> Coded:
+        progress.report("Coding the columns", next(started) / len(sheet.columns))
         choice = choices.get(heading, _GUESS)
         if earlier and earlier.choices.get(heading, _GUESS) == choice:
             return earlier.coded[heading]
         return coded(sheet, heading, choice)
 
-    tasks = [partial(code, *entry) for entry in enumerate(sheet.columns)]
+    tasks, started = [partial(code, heading) for heading in sheet.columns], itertools.count()
     parts = dict(zip(sheet.columns, in_parallel(tasks), strict=True))
     weighing = [part.column for part in parts.values() if part.kind is Kind.WEIGHT and part.column]
     if len(weighing) > 1:

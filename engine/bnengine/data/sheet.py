@@ -64,7 +64,7 @@ def read_sheet(path: PathLike, asked: Dialect, progress: Progress) -> Sheet:
             columns, dialect = _from_text(text, replace(asked, separator="\t", sheet=sheet), notes, progress)
             dialect = replace(dialect, separator=None)
         else:
-            text = files.read_text(path, MAX_DATA_FILE_BYTES, asked.encoding)
+            text = files.read_utf8(path, MAX_DATA_FILE_BYTES, asked.encoding)
             if extension == ".cas":
                 text = delimited.without_netica_comments(text)
                 commas = guess_separator(lines := head(text)) == "," and "," in "".join(lines)
@@ -81,7 +81,7 @@ def read_sheet(path: PathLike, asked: Dialect, progress: Progress) -> Sheet:
 
 
 def _from_text(
-    text: str, asked: Dialect, notes: list[str], progress: Progress
+    text: bytes, asked: Dialect, notes: list[str], progress: Progress
 ) -> tuple[dict[str, RawColumn], Dialect]:
     lines = head(text)
     separator = asked.separator or guess_separator(lines)
@@ -96,7 +96,8 @@ def _from_text(
     if not raw:
         raise FileFormatError("it holds no data.")
     keep, has_header = cases_in(raw, asked.has_header, notes)
-    headed = ((column.text(0) * has_header, RawColumn(column.cells, column.indexes[keep])) for column in raw)
+    rows = slice(int(has_header), None) if keep[1:].all() and keep[0] != has_header else keep
+    headed = ((column.text(0) * has_header, RawColumn(column.cells, column.indexes[rows])) for column in raw)
     return _named(headed, notes), replace(
         asked, separator=separator, first_line=first_line, has_header=has_header
     )

@@ -19,6 +19,7 @@ _DATE = re.compile(
 _ID_NAME = re.compile(
     r"(?i:(?:.*[\W_])?(?:id|idnum|index|row|no\.?|nr\.?)|column 1|#|unnamed: 0|__index.*)|.*[a-z]I[Dd]"
 )
+_DATE_NAME = re.compile(r"(?i:(?<![a-z])(?:date|datum|fecha|dob)(?![a-z]))|[a-z]Date\b")
 _LIKE_AN_ID = "differs in every row, like an id"
 
 
@@ -32,6 +33,8 @@ def are_measurements(distinct: Floats) -> bool:
 def objection_to_numbers(name: str, numbers: Floats, distinct: Floats) -> str:
     """Why a column of numbers is left out of learning unless asked for, or "" if it is not."""
     rows = int(np.count_nonzero(~np.isnan(numbers)))
+    if len(distinct) and _DATE_NAME.search(name) and 10_000 < distinct[0] <= distinct[-1] < 21_000_000:
+        return "holds dates"  # as a spreadsheet counts them, or as 20240131
     if (distinct % 1).any() or len(distinct) < 2:
         return ""
     if _ID_NAME.fullmatch(name) and (

@@ -1,6 +1,7 @@
 """The Bayesian Interchange Format, in the bnlearn, JavaBayes and aGrUM dialects."""
 
 import itertools
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -24,7 +25,6 @@ _NAMES, _STATES = Identifiers(r"(?!\d)\w+", _KEYWORDS), Identifiers(r"(?!\d)\w+|
 _POSITION = re.compile(r"\(\s*(-?\d+(?:\.\d*)?)\s*,\s*(-?\d+(?:\.\d*)?)\s*\)")
 _PROPERTY = re.compile(r"(\w*)\s*=?\s*(.*)", re.DOTALL)
 _UNSAFE_IN_PROPERTY = re.compile(r'[%";\\{}\x00-\x1f]')
-_PLAIN_BODY = re.compile(r'[^"{}]*+\}')
 
 
 @dataclass(frozen=True)
@@ -143,6 +143,13 @@ def _as_names(groups: list[list[str]], single: bool) -> list[str]:
     return groups[0] if len(groups) == 1 and not single else [" ".join(group) for group in groups]
 
 
+def _plain_body(scanner: Scanner) -> str:
+    """The text up to the closing brace, unless a string or another brace may hide that."""
+    end = scanner.text.find("}", scanner.position)
+    body = scanner.text[scanner.position : max(end, 0)]
+    return "" if '"' in body or "{" in body else body
+
+
 def _skim_potential(scanner: Scanner, potentials: dict[str, _Potential]) -> None:
     scanner.expect("(")
     family = list(itertools.chain(*scanner.names(")"))) or [""]
@@ -150,8 +157,8 @@ def _skim_potential(scanner: Scanner, potentials: dict[str, _Potential]) -> None
         raise scanner.error(f"{quoted(family[0])} has two probability blocks.")
     scanner.expect("{")
     potentials[family[0]] = _Potential(scanner.position, family)
-    if body := _PLAIN_BODY.match(scanner.text, scanner.position):
-        scanner.position = body.end()
+    if body := _plain_body(scanner):
+        scanner.position += len(body) + 1
         return
     while (token := scanner.take()) != "}":
         if token in ("", "{"):
@@ -160,12 +167,12 @@ def _skim_potential(scanner: Scanner, potentials: dict[str, _Potential]) -> None
 
 def _regular_rows(scanner: Scanner, child: Draft) -> Floats | None:
     """All rows at once, if each is listed exactly once in plain words. Large files are like that."""
-    body = _PLAIN_BODY.match(scanner.text, scanner.position)
+    body = _plain_body(scanner)
     if not body or not child.parents:
         return None
-    words = body[0][:-1].replace(",", " ").replace("(", " ").replace(")", " ) ").replace(";", " ; ").split()
+    words = body.replace(",", " ").replace("(", " ").replace(")", " ) ").replace(";", " ; ").split()
     parents, width = len(child.parents), len(child.states)
-    step, count = parents + width + 2, int(np.prod([len(parent.states) for parent in child.parents]))
+    step, count = parents + width + 2, math.prod(len(parent.states) for parent in child.parents)
     if len(words) != step * count or {*words[parents::step]} != {")"} or {*words[step - 1 :: step]} != {";"}:
         return None
     places, rows = np.zeros(count, np.int64), np.full((count, width), np.inf)
@@ -173,7 +180,8 @@ def _regular_rows(scanner: Scanner, child: Draft) -> Floats | None:
         for column, parent in enumerate(child.parents):
             index = {state: k for k, state in enumerate(parent.states)}
             places = places * len(index) + np.fromiter(map(index.__getitem__, words[column::step]), np.int64)
-        rows[places] = np.array([list(map(float, words[parents + 1 + k :: step])) for k in range(width)]).T
+        numbers = itertools.chain.from_iterable(words[parents + 1 + k :: step] for k in range(width))
+        rows[places] = np.fromiter(map(float, numbers), np.float64, count * width).reshape(width, count).T
     except (KeyError, ValueError):
         return None
     return None if np.isinf(rows).any() else rows

@@ -85,7 +85,7 @@ def writer_for(path: PathLike, others: Iterable[str] = ()) -> Writer:
 
 def read_file(path: PathLike) -> NetworkFile:
     reader = reader_for(path)
-    text = files.read_text(path, MAX_NETWORK_FILE_BYTES)
+    text = files.read_utf8(path, MAX_NETWORK_FILE_BYTES).decode()
     try:
         return reader(text)
     except TooLargeError:

@@ -44,6 +44,7 @@ class Scanner:
             )
         self.text, self.position = text, 0
         self._token = re.compile(rf'\s*+({string}|[^\s"{{}}()\[\],;|{signs}]+|.|\Z)', re.S)
+        self._plain = re.compile(rf'([^"{{}}()\[\];{signs}]{{0,{MAX_FILE_PARTS}}}+)(.)')
         self._punctuation = _PUNCTUATION.union(signs)
         self._parts = 0
 
@@ -73,7 +74,8 @@ class Scanner:
         return self._match()[1]
 
     def take(self) -> str:
-        found = self._match()
+        found = self._token.match(self.text, self.position)
+        assert found
         self.position = found.end()
         return found[1]
 
@@ -89,6 +91,9 @@ class Scanner:
 
     def names(self, closer: str) -> list[list[str]]:
         """The names before `closer`, grouped by the commas or bars between them."""
+        if (plain := self._plain.match(self.text, self.position)) and plain[2] == closer:
+            self.position = plain.end()
+            return list(filter(None, map(str.split, plain[1].replace("|", ",").split(","))))
         groups: list[list[str]] = [[]]
         while (token := self.take()) != closer:
             if token in (",", "|"):
