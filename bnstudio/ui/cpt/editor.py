@@ -36,6 +36,7 @@ from bnstudio.ui.widgets import (
     show_text,
 )
 
+_MOST_PARENTS_ACROSS = 4  # more header lines would leave no room for the numbers
 _NO_NODE = "Select a node to see and edit its probabilities."
 
 Tool = Callable[[ProbabilityTable, Flags], ProbabilityTable]
@@ -103,7 +104,7 @@ class TableEditor(QStackedWidget):
         ]
         self.tools.addSeparator()
         self._reorder = self._action("Parents", "swap-vertical", "Reorder the parents", self._reorder_parents)
-        self._action(
+        self._transposed = self._action(
             "Transpose",
             "table-pivot",
             "Show distributions as rows instead of columns",
@@ -132,8 +133,17 @@ class TableEditor(QStackedWidget):
             self._refresh()
 
     def _refresh(self) -> None:
+        earlier = self.model.node
         self.model.refresh()
         node, selected = self.model.node, self._controller.selected_node
+        if node and (earlier is None or (earlier.id, earlier.parents) != (node.id, node.parents)):
+            transposed = (
+                self._settings.value("table/transposed", False, bool)
+                or len(node.parents) > _MOST_PARENTS_ACROSS
+            )
+            if transposed == self.model.in_columns:
+                self.model.set_in_columns(not transposed)
+        self._transposed.setChecked(not self.model.in_columns)
         self.setCurrentIndex(node is not None)
         self._hint.setText(
             definition_text(self._controller.document.network, selected) if selected else _NO_NODE
@@ -202,7 +212,8 @@ class TableEditor(QStackedWidget):
 
     def _transpose(self) -> None:
         self.model.set_in_columns(not self.model.in_columns)
-        self._settings.setValue("table/transposed", not self.model.in_columns)
+        if len(self.model.parents) <= _MOST_PARENTS_ACROSS:
+            self._settings.setValue("table/transposed", not self.model.in_columns)
         self._refresh()
 
     def _toggle_percent(self) -> None:

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
 from bnengine.errors import counted
-from bnengine.inference.methods import METHODS, SAMPLING
+from bnengine.inference.methods import METHODS, SAMPLING, obstacle_to_beliefs
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import numbers
 from bnstudio.project.problems import unfinished_notice
@@ -85,7 +85,9 @@ class Verdict(QFrame):
         failed = self._beliefs.answer is not None and (
             self._beliefs.posteriors is None or self._beliefs.posteriors.impossible
         )
-        set_role(self, "alert" if failed else "card")
+        set_role(
+            self, "alert" if failed and not obstacle_to_beliefs(self._controller.document.network) else "card"
+        )
         notice = unfinished_notice(self._controller.document.network)
         show_text(self._caveat, notice and "Some tables are unfinished, so the beliefs are provisional.")
         self._caveat.setToolTip(tooltip(notice))

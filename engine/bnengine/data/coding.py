@@ -14,7 +14,12 @@ from bnengine.data.choices import ColumnChoice, Kind
 from bnengine.data.raw import RawColumn
 from bnengine.data.sheet import Sheet
 from bnengine.data.spelling import MISSING_MARKERS, grouped, number_in, tidied
-from bnengine.data.suitability import are_measurements, objection_to_numbers, objection_to_states
+from bnengine.data.suitability import (
+    are_measurements,
+    objection_to_numbers,
+    objection_to_states,
+    suspected_gap_code,
+)
 from bnengine.data.table import EMPTY, Column
 from bnengine.errors import BNError, counted, listing, quoted
 from bnengine.limits import MAX_STATES
@@ -147,6 +152,10 @@ class _Coder:
         codes, markers, uses = self._gaps(np.isnan(self._numbers))
         numbers: Floats = frozen(self._numbers.take(self._raw.indexes))
         objection = objection_to_numbers(self._name, numbers, self._distinct)
+        if code := suspected_gap_code(numbers, self._distinct):
+            self._notes.append(
+                f"{quoted(self._name)}: {code} lies far from the rest. If it means a gap, list it as missing."
+            )
         column = Column(
             self._name, ("any",), frozen(codes.take(self._raw.indexes)), markers, objection, numbers
         )

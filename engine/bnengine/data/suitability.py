@@ -30,6 +30,21 @@ def are_measurements(distinct: Floats) -> bool:
     )
 
 
+def suspected_gap_code(numbers: Floats, distinct: Floats) -> str:
+    """An extreme such as -999 that recurs and is farther from the other values than those are wide."""
+    for extreme, others in (
+        ((distinct[0], distinct[1:]), (distinct[-1], distinct[:-1])) if len(distinct) > 3 else ()
+    ):
+        apart = np.abs(others - extreme).min() > np.ptp(others) or extreme < 0 <= others[0]
+        if (
+            apart
+            and re.fullmatch(r"-?99+|-\d00+|-[19]", text := f"{extreme:g}")
+            and (numbers == extreme).sum() > 1
+        ):
+            return text
+    return ""
+
+
 def objection_to_numbers(name: str, numbers: Floats, distinct: Floats) -> str:
     """Why a column of numbers is left out of learning unless asked for, or "" if it is not."""
     rows = int(np.count_nonzero(~np.isnan(numbers)))
