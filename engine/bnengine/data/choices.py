@@ -85,8 +85,12 @@ class ColumnChoice:
     kept: Collection[str] = ()
     states: Mapping[str, Sequence[str]] = field(default_factory=dict)
     binning: Binning | None = None
+    _order: tuple[str, ...] = field(
+        init=False, repr=False
+    )  # mappings are equal in any order, choices are not
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "_order", tuple(self.states))
         if self.kind not in (None, *Kind):
             raise BNError(
                 f"There is no kind of column {quoted(str(self.kind))}. Choose from: {', '.join(Kind)}."
