@@ -40,10 +40,13 @@ class JunctionTreeMethod:
     def _rough_entries(self) -> float:
         return Triangulated(self._prior.problem(range(len(self.flat)), []), Purpose.ESTIMATE).entries
 
+    @property
+    def _least_entries(self) -> float:
+        return self._rough_entries * (_SHRINKS_TO if self.flat.with_zeros else 1)
+
     def compile(self, extra: Sequence[Scope] = ()) -> CompactTree | None:
         """A tree for every node and these further marginals, or None if it would be too large to pay."""
-        least_entries = self._rough_entries * (_SHRINKS_TO if self.flat.with_zeros else 1)
-        if least_entries <= compact.MOST_ENTRIES:
+        if self._least_entries <= compact.MOST_ENTRIES:
             marginals = [*self.flat.singles, *extra] if extra else self.flat.singles
             with suppress(TooLargeError):
                 triangulated = self.planner.triangulated(
@@ -54,13 +57,11 @@ class JunctionTreeMethod:
 
     def prepare(self) -> None:
         """Compile now if later queries would gain by it."""
-        if not self._tried:
-            entries = self._rough_entries
-            if (
-                entries <= _COMPILE_AT_ONCE
-                or compact.SECONDS_PER_ENTRY * _SHRINKS_TO * entries < self._last_plan_seconds
-            ):
-                self._compiled, self._tried = self.compile(), True
+        if not self._tried and (
+            self._rough_entries <= _COMPILE_AT_ONCE
+            or compact.SECONDS_PER_ENTRY * self._least_entries < self._last_plan_seconds
+        ):
+            self._compiled, self._tried = self.compile(), True
 
     def posteriors(self, weights: Floats, progress: Progress) -> tuple[float, Floats]:
         entries = self._rough_entries
