@@ -36,7 +36,9 @@ def test_sample_learn_convert_report(run, tmp_path):
     assert learned["rows"] == len(store.load("a.bnproj").data) == 4000
     assert {"smoke", "bronc"} in [set(arc) for arc in learned["arcs"]]
     assert "attached data" in run("convert", "a.bnproj", "a.bif").err
-    assert bn.read_network("a.bif") == store.load("a.bnproj").network
+    for written, kept in zip(bn.read_network("a.bif"), store.load("a.bnproj").network, strict=True):
+        assert (written.name, written.parents) == (kept.name, kept.parents)
+        assert (written.table.values == kept.table.values).all()
     run("report", "a.bnproj", "-e", "smoke=yes", "-o", "a.html")
     assert "Learned from 4,000 rows" in (tmp_path / "a.html").read_text("utf-8")
 

@@ -1,43 +1,12 @@
 """The commands that turn one file into another."""
 
-import json
 from argparse import Namespace
 
-import bnengine as bn
-from bnengine.errors import BNError, counted, quoted
+from bnengine.errors import BNError, quoted
 from bnengine.progress import Progress
 from bnstudio.cli.inputs import read, read_data, read_with_evidence
-from bnstudio.cli.terminal import note, result
+from bnstudio.cli.terminal import note
 from bnstudio.project import transfer
-from bnstudio.project.document import Document
-
-
-def learn(options: Namespace, progress: Progress) -> None:
-    if options.output:
-        transfer.check_destination(options.output)
-    table = read_data(options, progress).table
-    note(table.notes)
-    learned = bn.learn_structure(
-        table,
-        options.algorithm.lower(),
-        options.score.lower(),
-        max_parents=options.max_parents,
-        smoothing=options.smoothing,
-        seed=options.seed,
-        progress=progress,
-    )
-    note(learned.notes)
-    if options.output:
-        document = Document(learned.network)
-        if transfer.is_project(options.output):
-            document = transfer.learned_document(learned.network, learned.record, table, progress)
-        note(transfer.write_document(document, options.output, progress))
-    names = list(learned.network.by_name)
-    if options.json:
-        result(json.dumps({"rows": len(table), "nodes": names, "arcs": learned.arcs, "undirected": []}))
-    else:
-        summary = f"{learned.network.size_text} from {counted(len(table), 'row')}"
-        result("\n".join([summary, *(f"{parent} -> {child}" for parent, child in learned.arcs)]))
 
 
 def sample(options: Namespace, progress: Progress) -> None:
@@ -51,7 +20,11 @@ def predict(options: Namespace, progress: Progress) -> None:
     from bnstudio.project.cases import write_predictions  # loads pyarrow
 
     network = read(options.file, progress).network
-    note(write_predictions(network, read_data(options, progress), options.target, options.output, progress))
+    note(
+        write_predictions(
+            network, read_data(options, progress), options.target, options.rule, options.output, progress
+        )
+    )
 
 
 def convert(options: Namespace, progress: Progress) -> None:

@@ -47,7 +47,7 @@ def read_data(options: Namespace, progress: Progress) -> "Reading":
     )
     binning, cuts = None, {}
     if "binning" in options:
-        binning = Binning(options.binning.lower(), options.bins, options.target)
+        binning = Binning(options.binning, options.bins, options.target)
         cuts = dict(map(_cut_points, options.cuts))
     sheet = read_sheet(options.data, dialect, progress)
     kinds = {

@@ -1,11 +1,13 @@
 """The options that several commands share."""
 
 import argparse
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from bnengine.data.choices import BINNINGS
 from bnengine.errors import quoted
+from bnengine.learning.settings import RULES
 
 Option = tuple[tuple[str, ...], dict[str, Any]]
 
@@ -28,6 +30,13 @@ def repeatable(*names: str, metavar: str, help: str) -> Option:
     return option(*names, action="append", default=[], metavar=metavar, help=help)
 
 
+def choice(name: str, known: Iterable[str], what: str = "") -> Option:
+    """The first is the default. The engine checks it, and lists the others if it is wrong."""
+    first, *others = known
+    text = f"{what}{': ' * bool(what)}{first} (the default), {', '.join(others)}"
+    return option(name, default=first, type=str.lower, metavar=name[2].upper(), help=text)
+
+
 def flag(name: str, what: str) -> Option:
     return option(name, action="store_true", help=what)
 
@@ -42,6 +51,7 @@ DATA = option(
 )
 CASES_OUT = output("the .csv, .tsv, .xlsx or .parquet file to write")
 JSON = flag("--json", "print JSON")
+RULE = choice("--rule", RULES, "which state is predicted")
 SEED = number("--seed", "for the random choices (default 0)", 0)
 EVIDENCE = (
     repeatable(
@@ -65,12 +75,7 @@ READING = (
     option("--weight", metavar="COLUMN", help="how many cases each row stands for"),
 )
 BINNING = (
-    option(
-        "--binning",
-        default="frequency",
-        metavar="METHOD",
-        help=f"{', '.join(list(BINNINGS)[:-1])} (default the first)",
-    ),
+    choice("--binning", list(BINNINGS)[:-1]),
     number("--bins", "states per column of numbers (default 4)", 4),
     repeatable("--cuts", metavar="COLUMN=X,X,...", help="cut a column at these points"),
 )

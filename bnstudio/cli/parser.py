@@ -8,19 +8,17 @@ from pathlib import Path
 from bnengine import __version__
 from bnengine.errors import quoted, suggestion
 from bnengine.inference.methods import DEFAULT_METHOD, DEFAULT_SAMPLES, METHODS
-from bnengine.learning.settings import ALGORITHMS, SCORES
-from bnengine.limits import MAX_PARENTS
 from bnengine.progress import Progress
-from bnstudio.cli import commands
+from bnstudio.cli import commands, learning
 from bnstudio.cli.infer import infer
 from bnstudio.cli.options import (
-    BINNING,
     CASES_OUT,
     DATA,
     EVIDENCE,
     FILE,
     JSON,
     READING,
+    RULE,
     SEED,
     Option,
     number,
@@ -67,24 +65,12 @@ COMMANDS = {
             JSON,
         ),
     ),
-    "learn": Command(
-        "learn a network from a table of cases",
-        commands.learn,
-        (
-            DATA,
-            output("the network or project to write", required=False),
-            option("--algorithm", default="hc", metavar="A", help=f"{', '.join(ALGORITHMS)} (default hc)"),
-            option("--score", default="bic", metavar="S", help=f"{', '.join(SCORES)} (default bic)"),
-            option("--target", default="", metavar="NODE", help="the column to predict"),
-            number("--max-parents", "per node", MAX_PARENTS),
-            option(
-                "--smoothing", type=float, default=1.0, metavar="X", help="added to every count (default 1)"
-            ),
-            SEED,
-            JSON,
-            *READING,
-            *BINNING,
-        ),
+    "learn": Command("learn a network from a table of cases", learning.learn, learning.LEARN_OPTIONS),
+    "fit": Command("fit a network's tables to a table of cases", learning.fit, learning.FIT_OPTIONS),
+    "compare": Command(
+        "list how two graphs differ",
+        learning.compare,
+        (FILE, option("other", type=Path, metavar="OTHER", help="the network to compare it with"), JSON),
     ),
     "sample": Command(
         "simulate cases from a network",
@@ -111,6 +97,7 @@ COMMANDS = {
             FILE,
             DATA,
             option("--target", required=True, metavar="NODE", help="the node to predict"),
+            RULE,
             CASES_OUT,
             *READING,
         ),

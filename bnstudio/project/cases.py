@@ -9,6 +9,8 @@ from bnengine.data.matching import matched_columns
 from bnengine.data.reading import Reading
 from bnengine.data.writing import Cells, check_destination, write_columns
 from bnengine.errors import BNError, counted, listing, quoted
+from bnengine.inference.result import choices
+from bnengine.learning.settings import RULES, check_choice
 from bnengine.model.network import Network, unused_name
 from bnengine.progress import Progress
 from bnstudio.project.document import Document
@@ -25,21 +27,24 @@ def write_simulated(
 
 
 def write_predictions(
-    network: Network, reading: Reading, target: str, path: Path, progress: Progress
+    network: Network, reading: Reading, target: str, rule: str, path: Path, progress: Progress
 ) -> list[str]:
     """Copy the file's columns as typed, add the target's posterior and likeliest state, and return any notes."""
     node, table, sheet = network[target], reading.table, reading.sheet
     check_destination(path, len(table), len(sheet.columns) + len(node.states) + 1)
     if path.exists() and sheet.path.exists() and path.samefile(sheet.path):
         raise BNError(f"{quoted(path.name)} is the file being scored. Give the result another name.")
-    probabilities = bn.Inference(network).predict(table, target, progress).probabilities
+    check_choice("rule", rule, RULES)
+    engine = bn.Inference(network)
+    probabilities = engine.predict(table, target, progress).probabilities
+    prior = engine.query({}, progress)[target] if rule == "ml" else None
     impossible = np.isnan(probabilities[:, 0])
     columns: dict[str, Cells] = {
         name: (raw.cells.to_pylist(), raw.indexes) for name, raw in sheet.columns.items()
     }
     for state, values in zip(node.states, probabilities.T, strict=True):
         columns[unused_name(f"P({target}={state})", columns)] = values
-    likeliest = np.where(impossible, -1, probabilities.argmax(axis=1))
+    likeliest = np.where(impossible, -1, choices(probabilities, prior))
     columns[unused_name(f"{target} predicted", columns)] = ((*node.states, ""), likeliest)
     write_columns(columns, len(table), path, progress)
 

@@ -20,7 +20,7 @@ from bnengine.model.network import Network
 from bnengine.model.node import Node, Transition
 from bnengine.model.noisy_max import NoisyMax, RisingNoisyMax
 from bnengine.model.table import Deterministic, ProbabilityTable
-from bnstudio.project.document import Document
+from bnstudio.project.document import Arc, Document, History, Remark
 from bnstudio.project.records import Json, as_json, from_json
 
 ArrayReader = Callable[[str, type, tuple[int, ...]], NDArray[Any]]
@@ -71,6 +71,8 @@ def describe(document: Document) -> Json:
         ],
         "data": None if data is None else _describe_data(data),
         "learning": document.learning and as_json(document.learning),
+        "remarks": [{"arc": arc, **as_json(remark)} for arc, remark in document.remarks.items()],
+        "history": as_json(document.history),
     }
 
 
@@ -107,7 +109,18 @@ def rebuild(described: Json, read: ArrayReader) -> Document:
         None if described["data"] is None else _data(described["data"], read),
         from_json(LearningRecord | None, described["learning"]),
         cases,
+        _remarks(network, described["remarks"]),
+        from_json(History, described["history"]),
     )
+
+
+def _remarks(network: Network, entries: list[Json]) -> dict[Arc, Remark]:
+    remarks = {from_json(Arc, entry["arc"]): from_json(Remark, entry) for entry in entries}
+    if remarks.keys() - network.arc_ids or not all(
+        0 <= (each.confidence or 0) <= 1 for each in remarks.values()
+    ):
+        raise ValueError("not a remark on an arc")
+    return remarks
 
 
 def _on_canvas(kind: type, entry: Json) -> Any:

@@ -1,14 +1,36 @@
 """Everything that a project holds, as one immutable value."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bnengine.data.table import DataTable
-from bnengine.learning.settings import LearningRecord
+from bnengine.graph.marks import Mark
+from bnengine.learning.assessment import Validation
+from bnengine.learning.settings import FitRecord, LearningRecord
 from bnengine.model.diagram import Diagram
 from bnengine.model.evidence import Case, Finding, Findings, by_name
 from bnengine.model.network import Network
 
 Arc = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Remark:
+    """What learning found about an arc: the marks at its parent's and child's ends, and its bootstrap confidence."""
+
+    start: Mark = Mark.TAIL
+    end: Mark = Mark.ARROW
+    confidence: float | None = None
+
+
+@dataclass(frozen=True)
+class History:
+    """What has been done with data since the graph was learned or drawn. `resampling` describes any confidences."""
+
+    fits: tuple[FitRecord, ...] = ()
+    resampling: str = ""
+    validation: Validation | None = None
+    shows_remarks: bool = True
 
 
 @dataclass(frozen=True)
@@ -21,6 +43,12 @@ class Document:
     data: DataTable | None = None
     learning: LearningRecord | None = None
     cases: tuple[Case, ...] = ()
+    remarks: Mapping[Arc, Remark] = field(default_factory=dict)
+    history: History = History()
+
+    @property
+    def shown_remarks(self) -> Mapping[Arc, Remark]:
+        return self.remarks if self.history.shows_remarks else {}
 
     @property
     def evidence(self) -> dict[str, Finding]:

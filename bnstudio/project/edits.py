@@ -28,9 +28,11 @@ def add_arc(document: Document, parent: int, child: int) -> Document:
 
 def remove(document: Document, selection: Selection) -> Document:
     diagram, gone = document.diagram, selection.nodes
+    kept = {arc for arc in document.remarks if gone.isdisjoint(arc)} - selection.arcs
     return replace(
         _with_findings_changed(document, lambda node, finding: None if node in gone else finding),
         network=structure.remove(document.network, gone, selection.arcs),
+        remarks={arc: remark for arc, remark in document.remarks.items() if arc in kept},
         diagram=Diagram(
             {node: place for node, place in diagram.placements.items() if node not in gone},
             {number: note for number, note in diagram.notes.items() if number not in selection.notes},

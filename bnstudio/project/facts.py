@@ -1,12 +1,19 @@
 """What a node is beyond its states and table, in sentences for the inspector and the report."""
 
+import numpy as np
+
 from bnengine.errors import listing
 from bnengine.model.decisions import UtilitySum
 from bnengine.model.intervals import number_text
 from bnengine.model.network import Network
 from bnengine.model.node import Node, Role
 from bnengine.model.noisy_max import NoisyMax
-from bnengine.model.table import Deterministic
+from bnengine.model.table import Deterministic, ProbabilityTable
+
+
+def cases_text(cases: float) -> str:
+    """Counts from EM or from weights are not whole."""
+    return "1 case" if cases == 1 else f"{cases:,.0f} cases" if cases >= 100 else f"{cases:.3g} cases"
 
 
 def definition_text(network: Network, node: Node) -> str:
@@ -32,6 +39,9 @@ def facts(network: Network, node: Node) -> list[str]:
         found.append(f"Its states are the ranges {listing(node.intervals.ranges, 12)}.")
     elif node.levels:
         found.append(f"Its states stand for {listing(map(number_text, node.levels), 12)}.")
+    if isinstance(node.definition, ProbabilityTable) and (cases := node.definition.experience) is not None:
+        lacking = f", but none bears on {(cases == 0).sum():,} of its rows" * (0 in cases)
+        found.append(f"Its table rests on {cases_text(float(np.nansum(cases)))}{lacking}.")
     if diagnosis.role is Role.FAULT:
         states = listing(node.state_labels[state] for state in diagnosis.faults)
         found.append(f"A fault to diagnose{states and f', when it is {states}'}.")

@@ -16,10 +16,12 @@ from bnengine.model.node import Node
 from bnengine.progress import Progress
 from bnstudio.project import numbers
 from bnstudio.project.document import Document
+from bnstudio.project.drawing.arcs import legend
 from bnstudio.project.drawing.cards import Reading
 from bnstudio.project.drawing.picture import picture
 from bnstudio.project.drawing.svg import svg
 from bnstudio.project.facts import facts
+from bnstudio.project.methods import measures, methods
 from bnstudio.project.problems import unfinished_notice
 from bnstudio_resources import FOLDER
 
@@ -55,6 +57,9 @@ def write_report(document: Document, path: PathLike, progress: Progress) -> None
         priors=priors,
         notice=obstacle or unfinished_notice(document.network),
         facts=facts,
+        methods=methods(document),
+        measures=measures,
+        legend=legend(document.shown_remarks.values()),
         table_rows=_table_rows,
         reading=Reading.of,
         date=datetime.date.today().isoformat(),

@@ -4,12 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from bnengine import files
-from bnengine.data.table import DataTable
 from bnengine.files import PathLike
 from bnengine.formats import registry
 from bnengine.formats.exchange import NetworkFile
-from bnengine.learning.settings import LearningRecord
-from bnengine.model.network import Network
 from bnengine.progress import Progress
 from bnstudio.project import fitting_in
 from bnstudio.project.document import Document
@@ -57,9 +54,3 @@ def write_document(document: Document, path: PathLike, progress: Progress) -> li
     )
     notes = registry.write_file(content, path)
     return notes + [f"Only a {PROJECT} project keeps the attached data."] * (document.data is not None)
-
-
-def learned_document(
-    network: Network, record: LearningRecord, data: DataTable, progress: Progress
-) -> Document:
-    return fitting_in.placed(Document(network, data=data, learning=record), progress)

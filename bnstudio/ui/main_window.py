@@ -16,6 +16,7 @@ from bnstudio.ui.commands import menus
 from bnstudio.ui.commands.analysis import analysis_commands
 from bnstudio.ui.commands.edit import edit_commands
 from bnstudio.ui.commands.file import file_commands
+from bnstudio.ui.commands.learning import learning_commands
 from bnstudio.ui.commands.registry import Command, Registry
 from bnstudio.ui.commands.view import arrange_commands, view_commands
 from bnstudio.ui.cpt.editor import TableEditor
@@ -102,6 +103,7 @@ class MainWindow(QMainWindow):
         commands.add(
             analysis_commands(self, workspace, self.docks, self.explanations, self.joint, self.exporting)
         )
+        commands.add(learning_commands(self, workspace, self.exporting.chooser, self.opening.use_learned))
         commands.fill(self.evidence.verdict.methods, commands.family("method."))
         commands.add(self.docks.commands())
         commands.add(

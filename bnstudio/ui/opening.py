@@ -76,12 +76,12 @@ class Opening:
         self._workspace.jobs.run(lambda progress: transfer.read_document(path, progress), offer, refuse)
 
     def learn(self, path: Path | None = None) -> None:
-        wizard = LearnWizard(self._owner, self._workspace.jobs, self._chooser, self._use_learned)
+        wizard = LearnWizard(self._owner, self._workspace, self._chooser, self.use_learned)
         wizard.show()
         if path:
             wizard.data.read(path)
 
-    def _use_learned(self, document: Document, close_wizard: Callable[[], None]) -> None:
+    def use_learned(self, document: Document, close_wizard: Callable[[], None]) -> None:
         def use() -> None:
             close_wizard()
             self._controller.replace("Learn network", document, self._file.parting())

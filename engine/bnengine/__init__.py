@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 from bnengine.data.choices import Binning, ColumnChoice, Dialect
 from bnengine.errors import BNError, ImpossibleEvidenceError, TooLargeError
 from bnengine.formats.registry import read_network, write_network
+from bnengine.graph.comparison import compare
+from bnengine.learning.settings import Estimator, Method
 from bnengine.model.evidence import RuledOut
 from bnengine.model.network import Network, build_network
 from bnengine.model.node import Node
@@ -17,7 +19,9 @@ if TYPE_CHECKING:
     from bnengine.inference.engine import Inference
     from bnengine.inference.sampling import sample
     from bnengine.learning.parameters import fit
+    from bnengine.learning.resampling import bootstrap
     from bnengine.learning.structure import learn_structure
+    from bnengine.learning.validation import validate
 
 __version__ = "0.1.0"
 __all__ = [
@@ -25,19 +29,24 @@ __all__ = [
     "Binning",
     "ColumnChoice",
     "Dialect",
+    "Estimator",
     "ImpossibleEvidenceError",
     "Inference",
+    "Method",
     "Network",
     "Node",
     "Progress",
     "RuledOut",
     "TooLargeError",
+    "bootstrap",
     "build_network",
+    "compare",
     "fit",
     "learn_structure",
     "read_network",
     "read_table",
     "sample",
+    "validate",
     "write_network",
     "write_table",
 ]
@@ -45,10 +54,12 @@ __all__ = [
 # These load numba or pyarrow, which the window must not wait for.
 _LOADED_ON_USE = {
     "Inference": "inference.engine",
+    "bootstrap": "learning.resampling",
     "fit": "learning.parameters",
     "learn_structure": "learning.structure",
     "read_table": "data.reading",
     "sample": "inference.sampling",
+    "validate": "learning.validation",
     "write_table": "data.writing",
 }
 

@@ -14,8 +14,7 @@ class Progress:
 
     def __init__(self, listener: Callable[[str, float | None], None] | None = None) -> None:
         self._listener = listener
-        self.cancelled = False
-        self.stopped = False
+        self._requests: set[str] = set()
 
     def report(self, activity: str, fraction: float | None = None) -> None:
         """Say what is being done and, if known, how much of it is. Raises once cancelled."""
@@ -23,12 +22,28 @@ class Progress:
         if self._listener:
             self._listener(activity, fraction)
 
+    def part(self, activity: str = "", fraction: float | None = None) -> "Progress":
+        """Report a step whose own reports would confuse. It is given a silent `Progress` that ends with this one."""
+        if activity:
+            self.report(activity, fraction)
+        part = Progress()
+        part._requests = self._requests
+        return part
+
+    @property
+    def cancelled(self) -> bool:
+        return "cancel" in self._requests
+
+    @property
+    def stopped(self) -> bool:
+        return "stop" in self._requests
+
     def check(self) -> None:
         if self.cancelled:
             raise CancelledError
 
     def cancel(self) -> None:
-        self.cancelled = True
+        self._requests.add("cancel")
 
     def stop(self) -> None:
-        self.stopped = True
+        self._requests.add("stop")

@@ -1,6 +1,6 @@
 """Runs the benchmarks and prints Markdown tables. docs/benchmarks.md gives the method.
 
-.venv/bin/python tests/benchmarks [inference] [scoring] [reading] [window] [--only NETWORK...] [--seed N]
+.venv/bin/python tests/benchmarks [PART...] [--only NETWORK...] [--seed N]
 """
 
 import argparse
@@ -13,16 +13,25 @@ from pathlib import Path
 sys.path.insert(1, str(Path(__file__).resolve().parents[1]))
 
 import inference
+import learning
 import reading
 import scoring
 import window
 
-PARTS = {"inference": inference.run, "scoring": scoring.run, "reading": reading.run, "window": window.run}
+PARTS = {
+    "inference": inference.run,
+    "scoring": scoring.run,
+    "reading": reading.run,
+    "window": window.run,
+    "structure": learning.structure,
+    "em": learning.em,
+    "scale": learning.scale,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=list(PARTS), metavar="|".join(PARTS))
-    parser.add_argument("--only", nargs="+", help="networks for the inference table")
+    parser.add_argument("--only", nargs="+", help="networks for the inference or structure tables")
     parser.add_argument("--seed", type=int, default=2027)
     options = parser.parse_args()
     print(

@@ -6,7 +6,9 @@ import numpy as np
 import bnengine as bn
 from bnengine.data.discretisation import binned
 from bnengine.data.table import Column, DataTable
-from bnengine.learning.settings import LearningRecord
+from bnengine.graph.marks import Mark
+from bnengine.learning.assessment import Validation, assess
+from bnengine.learning.settings import FitRecord, LearningRecord
 from bnengine.model.decisions import UTILITY_STATES, Decision, Utility, UtilitySum
 from bnengine.model.diagram import Diagram, Note, Placement
 from bnengine.model.evidence import Case, Finding
@@ -15,7 +17,7 @@ from bnengine.model.node import Diagnosis, Node, Role, Transition
 from bnengine.model.noisy_max import NoisyMax, RisingNoisyMax
 from bnengine.model.table import Deterministic, ProbabilityTable
 from bnstudio.project import edits
-from bnstudio.project.document import Document
+from bnstudio.project.document import Document, History, Remark
 
 AWKWARD = ["<5", "a b", "a,b", "Asy/Patch", "高", "<script>"]
 
@@ -35,6 +37,9 @@ def full_document():
     doses = Column(
         "dose", ("any",), np.array([0, 0, -1, 0], np.int16), numbers=np.array([0.5, 7, math.nan, 2])
     )
+    assessment = assess(
+        "A method", np.array([0, 1]), np.array([0, 0]), np.array([[0.75, 0.25], [0.5, 0.5]]), np.ones(2)
+    )
     document = Document(
         network,
         Diagram(places, {3: Note(0, 220, "Two\nlines & <i>signs</i>")}),
@@ -52,8 +57,19 @@ def full_document():
             ("A note.",),
             np.array([1, 2, 0.5, 1]),
         ),
-        LearningRecord("cases.csv", 4, "hc", "bic", 3, 1.0, 7, False),
+        LearningRecord(
+            "cases.csv",
+            4,
+            bn.Method("hc", required=[("a", "b")], tiers=[["a"]], max_parents=3, seed=7),
+            ("A remark.",),
+        ),
         (Case("Summer", {1: Finding.observed(summer, 0)}, "A case."),),
+        {network.arc_ids[0]: Remark(Mark.CIRCLE, Mark.ARROW, 0.75)},
+        History(
+            (FitRecord("more.csv", 9, ("été",), bn.Estimator("map", "bdeu", 2.0), 12, 3),),
+            "How they were resampled.",
+            Validation("été", ("no", "yes"), 4, 2, 0.0, "map", 0, (assessment, assessment)),
+        ),
     )
     for field in ("title", "description", "source"):
         document = edits.describe_node(document, 2, field, f"The {field}")

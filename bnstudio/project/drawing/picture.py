@@ -1,14 +1,15 @@
 """A whole document as shapes, for files and reports."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from bnengine.inference.result import Posteriors
-from bnstudio.project.document import Document, Selection
+from bnstudio.project.document import Arc, Document, Remark, Selection
 from bnstudio.project.drawing import cards
+from bnstudio.project.drawing.arcs import marked_arc
 from bnstudio.project.drawing.colours import LIGHT, Colours
 from bnstudio.project.drawing.notes import note_rect, note_shapes
-from bnstudio.project.drawing.routing import Obstacles, arrow, route
+from bnstudio.project.drawing.routing import Obstacles, route
 from bnstudio.project.drawing.shapes import Point, Rect, Shape
 
 _MARGIN = 24
@@ -36,22 +37,24 @@ def extent(document: Document, selection: Selection) -> Rect:
 
 
 def picture(
-    document: Document, posteriors: Posteriors | None, colours: Colours = LIGHT, titles_only: bool = False
+    document: Document,
+    posteriors: Posteriors | None,
+    colours: Colours = LIGHT,
+    titles_only: bool = False,
+    arcs: Mapping[Arc, tuple[Remark, str]] | None = None,
 ) -> Picture:
-    """With `titles_only`, cards are drawn for a thumbnail."""
+    """With `titles_only`, cards are drawn for a thumbnail. `arcs`, with their colours, replace the network's."""
     network, diagram = document.network, document.diagram
     rects = {node.id: cards.card_rect(node, diagram.placements[node.id]) for node in network}
     obstacles = Obstacles(rects.values())
     groups: list[tuple[Point, Sequence[Shape]]] = [
         ((note.x, note.y), note_shapes(note, colours)) for note in diagram.notes.values()
     ]
-    groups += [
-        (
-            (0, 0),
-            arrow(route(rects[parent], rects[child], obstacles), colours.arc, 2.4 if titles_only else 1.4),
-        )
-        for parent, child in network.arc_ids
-    ]
+    if arcs is None:
+        arcs = {arc: (document.shown_remarks.get(arc, Remark()), "") for arc in network.arc_ids}
+    for (parent, child), (remark, colour) in arcs.items():
+        points = route(rects[parent], rects[child], obstacles)
+        groups.append(((0, 0), marked_arc(points, remark, colours, 1.8 if titles_only else 1, colour)))
     for node in network:
         placement, finding = diagram.placements[node.id], document.findings.get(node.id)
         shapes = (cards.summary_face if titles_only else cards.card_face)(node, placement, finding, colours)

@@ -88,7 +88,7 @@ def _corner_to_pass(
     return next((corner for corner in sides if not obstacles.overlapping(Rect(*corner, 0, 0))), None)
 
 
-def _towards(start: Point, end: Point, distance: float) -> Point:
+def towards(start: Point, end: Point, distance: float) -> Point:
     share = distance / (math.dist(start, end) or 1)
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
 
@@ -108,10 +108,10 @@ def _rounded(points: Route) -> Route:
     """Replace each corner by a parabola that strays from it by less than the detour's margin."""
     result = [points[0]]
     for before, corner, after in zip(points, points[1:], points[2:], strict=False):
-        back, on = _towards(corner, before, 1), _towards(corner, after, 1)
+        back, on = towards(corner, before, 1), towards(corner, after, 1)
         sharpness = math.hypot(back[0] + on[0] - 2 * corner[0], back[1] + on[1] - 2 * corner[1])
         reach = min(math.dist(before, corner) / 2, math.dist(corner, after) / 2, 34 / (sharpness + 1e-9))
-        (ax, ay), (bx, by) = _towards(corner, before, reach), _towards(corner, after, reach)
+        (ax, ay), (bx, by) = towards(corner, before, reach), towards(corner, after, reach)
         for step in range(7):
             t = step / 6
             a, c, b = (1 - t) ** 2, 2 * t * (1 - t), t**2
@@ -119,10 +119,10 @@ def _rounded(points: Route) -> Route:
     return (*result, points[-1])
 
 
-def arrow(points: Route, colour: str, width: float = 1.4) -> tuple[Stroke, Stroke]:
+def arrow(points: Route, colour: str, width: float = 1.4, scale: float = 1) -> tuple[Stroke, Stroke]:
     """The shaft and the head."""
     tip = points[-1]
-    base = _towards(tip, points[-2], _HEAD_LENGTH)
+    base = towards(tip, points[-2], _HEAD_LENGTH * scale)
     across = _HEAD_WIDTH / _HEAD_LENGTH
     dx, dy = (base[1] - tip[1]) * across, (tip[0] - base[0]) * across
     head = (tip, (base[0] + dx, base[1] + dy), (base[0] - dx, base[1] - dy))

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF, QTransform
 from bnengine.model.node import Node
 from bnstudio.project.document import Arc
 from bnstudio.project.drawing import cards
+from bnstudio.project.drawing.arcs import marked_arc
 from bnstudio.project.drawing.colours import mix
 from bnstudio.project.drawing.notes import note_shapes
 from bnstudio.project.drawing.routing import Route, arrow
@@ -92,7 +93,12 @@ class Renderer:
         colours = theme.colours
         if len(self._arrows) > 2 * len(self._scene.routes):
             self._arrows.clear()
-        arrows = [self._arrow(arc) for arc in arcs]
+        remarks = self._scene.document.shown_remarks if zoom >= TITLES_FROM else {}
+        for arc in (arc for arc in arcs if arc in remarks):
+            self._shapes.paint(
+                painter, marked_arc(self._scene.routes[arc], remarks[arc], colours, max(1, 0.7 / zoom))
+            )
+        arrows = [self._arrow(arc) for arc in arcs if arc not in remarks]
         crowded = len(arcs) > _MANY_ARCS
         colour = mix(colours.canvas, colours.arc, 0.6) if crowded else colours.arc
         painter.setPen(pen(colour, 0 if len(arcs) > MOST_BOLD_ARCS or zoom < 0.75 else 1.4))

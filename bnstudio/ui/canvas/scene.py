@@ -53,6 +53,7 @@ class Scene:
     def show(self, document: Document, only: frozenset[int] | None) -> None:
         """Mirror the document, or `only` these of its nodes."""
         old, old_only, self.document, self.only = self.document, self.only, document, only
+        self.revision += document.shown_remarks != old.shown_remarks
         if document.network is old.network and document.diagram is old.diagram and only == old_only:
             return
         places, old_places, old_cards = document.diagram.placements, old.diagram.placements, self.cards

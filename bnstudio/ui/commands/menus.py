@@ -39,7 +39,7 @@ def fill_menu_bar(bar: QMenuBar, commands: Registry, file: ProjectFile, opening:
     recent = menu.addMenu("Open recent")
     recent.aboutToShow.connect(partial(_list_recent, recent, file, opening))
     commands.fill(menu.addMenu("Examples"), commands.family("example."))
-    commands.fill(menu, f"learn attach data - save save_as - {commands.family('export.')}")
+    commands.fill(menu, f"learn - save save_as - {commands.family('export.')}")
     commands.fill(menu.addMenu("Export the network"), commands.family("format."))
     commands.fill(menu, "- close quit")
     for title, ids in (
@@ -47,6 +47,7 @@ def fill_menu_bar(bar: QMenuBar, commands: Registry, file: ProjectFile, opening:
         ("&Network", "add_node arc_tool arc_to add_note rename - focus.table"),
         ("E&vidence", "focus.evidence likelihood case - retract clear_evidence"),
         ("Analy&se", f"explain joint - simulate predict - {commands.family('method.')}"),
+        ("&Learn", "learn fit_tables - confidence validate compare - remarks methods - attach data"),
         ("&Arrange", f"lay_out collapse - {commands.family('align.')}"),
         (
             "Vie&w",

@@ -26,6 +26,8 @@ class CellDelegate(QStyledItemDelegate):
         value, is_sum = model.value(index), model.is_sum(index)
         wrong_sum = is_sum and model.is_unfinished(index) and not math.isnan(value)
         fill = colours.tint(colours.danger) if wrong_sum else colours.window if is_sum else colours.surface
+        if unseen := model.cases(index) == 0:
+            fill = colours.tint(colours.evidence)
         painter.fillRect(
             rect,
             QColor(colours.tint(colours.accent) if option.state & QStyle.StateFlag.State_Selected else fill),
@@ -38,7 +40,7 @@ class CellDelegate(QStyledItemDelegate):
             )
         faint = is_sum or math.isnan(value)
         painter.setPen(QColor(colours.danger if wrong_sum else colours.muted if faint else colours.text))
-        text = index.data() or ("" if is_sum else "–")
+        text = "no data" if unseen and is_sum else index.data() or ("" if is_sum else "–")
         text = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, int(rect.width()) - 8)
         painter.drawText(
             rect.adjusted(2, 0, -6, 0), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text

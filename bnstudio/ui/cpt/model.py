@@ -23,6 +23,7 @@ from bnengine.model.node import Node
 from bnengine.model.table import ProbabilityTable
 from bnstudio.control.controller import Controller
 from bnstudio.project import edits
+from bnstudio.project.facts import cases_text
 from bnstudio.project.numbers import decimal
 
 Index = QModelIndex | QPersistentModelIndex
@@ -113,6 +114,11 @@ class TableModel(QAbstractTableModel):
             return float(values[state])
         return math.nan if np.isnan(values).all() else round(float(np.nansum(values)), 9)
 
+    def cases(self, index: Index) -> float:
+        """How many cases the cell's distribution was fitted to; NaN if it was not."""
+        experience = self.grid.experience if isinstance(self.grid, ProbabilityTable) else None
+        return math.nan if experience is None else float(experience.flat[self.cell(index)[0]])
+
     def is_unfinished(self, index: Index) -> bool:
         return isinstance(self.grid, ProbabilityTable) and bool(
             self.grid.unfinished_rows[self.cell(index)[0]]
@@ -175,4 +181,6 @@ class TableModel(QAbstractTableModel):
         if not self.has_sums:
             chance, amount = "utility", self.text(value, 15)
         amount = "not yet entered" if math.isnan(value) else amount
+        if not math.isnan(cases := self.cases(index)):
+            amount += f", from {cases_text(cases)}" if cases else ", but no case bears on it"
         return f"If {condition}, the {chance} is {amount}." if given else f"The {chance} is {amount}."

@@ -21,6 +21,7 @@ from bnstudio.ui.dialogs import FileChooser, Form
 from bnstudio.ui.exporting import Exporting
 from bnstudio.ui.importing.matching_dialog import MatchingDialog
 from bnstudio.ui.widgets import column, combo, configured, label
+from bnstudio.ui.wizards.fields import rule_choice
 
 if TYPE_CHECKING:
     from bnengine.data.reading import Reading
@@ -68,13 +69,15 @@ def ask_to_predict(owner: QWidget, workspace: Workspace, exporting: Exporting) -
     targets = combo("Node to predict", {node.name: node.label for node in nodes})
     targets.setCurrentIndex(nodes.index(controller.selected_node) if controller.selected_node else 0)
 
+    rules = rule_choice()
+
     def score(reading: "Reading") -> None:
-        target = targets.currentData()
+        target, rule = targets.currentData(), rules.currentData()
 
         def write(document: Document, path: Path, progress: Progress) -> list[str]:
             from bnstudio.project.cases import write_predictions  # loads pyarrow
 
-            return write_predictions(document.network, reading, target, path, progress)
+            return write_predictions(document.network, reading, target, rule, path, progress)
 
         exporting.ask("Scored cases", WRITTEN_EXTENSIONS, write, f"{stem(reading.sheet.path)} scored")
 
@@ -82,7 +85,7 @@ def ask_to_predict(owner: QWidget, workspace: Workspace, exporting: Exporting) -
         "Writes a copy of a table with one node's probabilities in every row. "
         "Each row is its own evidence; the findings on the canvas are not used."
     )
-    settings = label("Node to predict", "muted"), targets
+    settings = label("Node to predict", "muted"), targets, rules
     MatchingDialog(
         owner, workspace, exporting.chooser, "Score a file of cases", purpose, "Save as…", score, *settings
     )

@@ -3,171 +3,119 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import Qt, Slot
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-import bnengine as bn
 from bnengine.data.table import DataTable
-from bnengine.errors import BNError
+from bnengine.graph.comparison import essential_edges
+from bnengine.graph.marks import Edge
 from bnengine.progress import Progress
-from bnstudio.control.jobs import Job, Jobs
-from bnstudio.project import transfer
+from bnstudio.control.workspace import Workspace
 from bnstudio.project.document import Document
+from bnstudio.project.drawing.arcs import legend
 from bnstudio.project.drawing.picture import Picture, picture
-from bnstudio.ui.dialogs import Dialog, FileChooser, default_button
-from bnstudio.ui.importing.data_page import DataPage
-from bnstudio.ui.messages import ProgressBar
+from bnstudio.project.learning import learned_document
+from bnstudio.ui.dialogs import FileChooser
 from bnstudio.ui.painting import PictureView
 from bnstudio.ui.theme import theme
-from bnstudio.ui.widgets import STRETCH, button, column, frame, label, panel, row, set_role
-from bnstudio.ui.wizards.method_page import MethodPage
+from bnstudio.ui.widgets import (
+    STRETCH,
+    button,
+    column,
+    combo,
+    configured,
+    frame,
+    label,
+    panel,
+    row,
+    show_text,
+)
+from bnstudio.ui.wizards.comparison import show_comparison
+from bnstudio.ui.wizards.method_page import ALGORITHMS, MethodPage
+from bnstudio.ui.wizards.wizard import Adopt, Wizard
 
-_DATA, _METHOD, _RUNNING, _RESULT = range(4)
-_PAGES = (  # step, heading, and the text of the forward button
-    (1, "Which data should it learn from?", "Next"),
-    (2, "How will it learn?", "Learn"),
-    (3, "Learning…", "Stop and keep"),
-    (3, "Is this the network you want?", "Use this network"),
-)
-_DIRECTIONS = (
-    "An arc shows a dependence. The data alone seldom settles its direction, so do not read it as a cause."
-)
+_DIRECTIONS = "An arc shows a dependence; the data alone does not make it a cause."
 
 
 @dataclass(frozen=True)
 class _Outcome:
     document: Document
-    notes: tuple[str, ...]
+    edges: tuple[Edge, ...]
+    score: float | None
     picture: Picture
 
 
-@dataclass(frozen=True)
-class _Specification:
-    table: DataTable
-    max_parents: int
-    smoothing: float
+class LearnWizard(Wizard):
+    HEADINGS = (
+        "Which data should it learn from?",
+        "How will it learn?",
+        "Learning…",
+        "Is this the network you want?",
+    )
+    VERBS = ("Learn", "Stop and keep", "Use this network")
 
-    def run(self, progress: Progress) -> _Outcome:
-        progress.report("Getting ready")
-        learned = bn.learn_structure(
-            self.table,
-            max_parents=self.max_parents,
-            smoothing=self.smoothing,
-            progress=progress,
-        )
-        document = transfer.learned_document(learned.network, learned.record, self.table, progress)
-        return _Outcome(document, learned.notes, picture(document, None, theme.colours, titles_only=True))
-
-
-class LearnWizard(Dialog):
-    def __init__(
-        self,
-        owner: QWidget,
-        jobs: Jobs,
-        chooser: FileChooser,
-        use: Callable[[Document, Callable[[], None]], None],
-    ) -> None:
-        super().__init__(owner, "Learn a network from data")
-        self._jobs, self._use = jobs, use
-        self._job: Job | None = None
-        self._outcome: _Outcome | None = None
-        self.data, self.method = DataPage(jobs, chooser), MethodPage()
-        self.activity, self._bar = label(role="muted", wrap=True), ProgressBar()
-        self.activity.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._summary, self._remarks, self._preview = (
+    def __init__(self, owner: QWidget, workspace: Workspace, chooser: FileChooser, use: Adopt) -> None:
+        super().__init__(owner, "Learn a network from data", workspace, chooser, None)
+        self._use, self._outcomes = use, list[_Outcome]()
+        self.method = MethodPage(workspace, chooser)
+        self.runs, self.rival = combo("Run", {}, self._show_run), combo("Graph to compare with", {})
+        if len(self.document.network):
+            self.rival.addItem("the open network", -1)
+        self._comparing = panel(row(button("Compare with", self._compare), self.rival))
+        self._summary, self._legend, self._preview = (
             label(role="strong"),
             label(role="muted", wrap=True),
             PictureView("Learned network"),
         )
+        self.remarks = configured(QPlainTextEdit(), readOnly=True, accessibleName="Remarks", maximumHeight=84)
         framed = frame("card", column(self._preview, margin=4))
-        self.pages = QStackedWidget()
-        for page in (
-            self.data,
-            self.method,
-            panel(column(STRETCH, self.activity, self._bar, STRETCH, margin=120, spacing=12)),
-            panel(column(self._summary, framed, self._remarks, spacing=8, grow=framed)),
-        ):
-            self.pages.addWidget(page)
-        self._heading, self._step = label(role="heading"), label(role="muted")
-        self.back, self.forward = button("Back", self._go_back), default_button("", self._go_forward)
-        self.forward.setMinimumWidth(110)
-        buttons = row(button("Cancel", self.reject), STRETCH, self.back, self.forward)
-        self.setLayout(
-            column(
-                row(self._heading, STRETCH, self._step),
-                self.pages,
-                buttons,
-                margin=18,
-                spacing=14,
-                grow=self.pages,
+        top = row(self.runs, self._summary, STRETCH, self._comparing, spacing=10)
+        self.build(
+            self.method, panel(column(top, framed, self._legend, self.remarks, spacing=8, grow=framed))
+        )
+
+    def show_table(self, table: DataTable) -> None:
+        self.method.show_table(table)
+
+    def work(self) -> Callable[[Progress], _Outcome]:
+        table, method, prior_network = self.table, self.method.method(), self.method.prior_network.network
+
+        def learn(progress: Progress) -> _Outcome:
+            from bnengine.learning.structure import Study  # loads numba
+
+            learned = Study(table, method, progress, prior_network=prior_network).learn()
+            document = learned_document(learned, table, progress)
+            return _Outcome(
+                document, learned.edges, learned.score, picture(document, None, theme.colours, True)
             )
-        )
-        self.fill_screen(1080, 680)
-        self.data.source.changed.connect(self._enable)
-        self.finished.connect(self._cancel)
-        self._turn_to(_DATA)
 
-    def _turn_to(self, page: int) -> None:
-        step, heading, forward = _PAGES[page]
-        self.pages.setCurrentIndex(page)
-        self._step.setText(f"Step {step} of 3")
-        self._heading.setText(heading)
-        self.forward.setText(forward)
-        self.back.setVisible(page != _DATA)
-        self._enable()
+        return learn
 
-    def _enable(self) -> None:
-        self.forward.setEnabled(self.data.source.is_ready)
+    def show_outcome(self, outcome: _Outcome) -> None:
+        """Earlier runs stay, to be compared or chosen."""
+        number = len(self._outcomes)
+        self._outcomes.append(outcome)
+        for box in (self.runs, self.rival):
+            box.addItem(f"Run {number + 1}: {ALGORITHMS[self.method.algorithm.currentData()][0]}", number)
+        self.runs.setCurrentIndex(number)
+        self.rival.setCurrentIndex(self.rival.count() - 2)
+        self.runs.setVisible(number > 0)
+        self._comparing.setVisible(self.rival.count() > 1)
+        self._show_run(number)
 
-    def _cancel(self) -> None:
-        self.data.source.cancel()
-        if self._job:
-            self._job.cancel()
-
-    def _go_back(self) -> None:
-        self._cancel()
-        self._turn_to(_DATA if self.pages.currentIndex() == _METHOD else _METHOD)
-
-    def _go_forward(self) -> None:
-        page = self.pages.currentIndex()
-        if page == _DATA:
-            self._turn_to(_METHOD if self.data.source.is_ready else _DATA)
-        elif page == _METHOD:
-            self._start()
-        elif page == _RUNNING and self._job:
-            self._job.progress.stop()
-            self.forward.setEnabled(False)
-        elif self._outcome:
-            self._use(self._outcome.document, self.accept)
-
-    def _start(self) -> None:
-        specification = _Specification(
-            self.data.table,
-            self.method.max_parents.value(),
-            self.method.smoothing.value(),
-        )
-        set_role(self.activity, "muted")
-        self._bar.show()
-        self._advance("Getting ready", None)
-        self._turn_to(_RUNNING)
-        self._job = self._jobs.run(specification.run, self._show, self._fail, announce=False)
-        self._job.progressed.connect(self._advance)
-
-    @Slot(str, object)
-    def _advance(self, activity: str, fraction: float | None) -> None:
-        self.activity.setText(activity)
-        self._bar.show_fraction(fraction)
-
-    def _fail(self, error: BNError) -> None:
-        self._heading.setText("Learning did not finish")
-        set_role(self.activity, "error")
-        self.activity.setText(str(error))
-        self._bar.hide()
-        self.forward.setEnabled(False)
-
-    def _show(self, outcome: _Outcome) -> None:
-        self._outcome, network = outcome, outcome.document.network
-        self._summary.setText(network.size_text)
-        self._remarks.setText(" ".join([network.description, *outcome.notes, _DIRECTIONS]))
+    def _show_run(self, number: int) -> None:
+        outcome = self._outcomes[number]
+        document, score = outcome.document, "" if outcome.score is None else f", score {outcome.score:,.1f}"
+        assert document.learning
+        self._summary.setText(f"{document.network.size_text}{score}")
+        show_text(self._legend, f"{legend(document.remarks.values())} {_DIRECTIONS}".strip())
+        self.remarks.setPlainText("\n".join([document.learning.sentence, *document.learning.notes]))
         self._preview.show_picture(outcome.picture)
-        self._turn_to(_RESULT)
+
+    def _compare(self) -> None:
+        outcome, rival = self._outcomes[self.runs.currentIndex()], self.rival.currentData()
+        other = essential_edges(self.document.network) if rival < 0 else self._outcomes[rival].edges
+        titles = self.runs.currentText(), self.rival.currentText()
+        show_comparison(self, self.workspace.jobs, outcome.document, outcome.edges, other, titles)
+
+    def keep(self) -> None:
+        self._use(self._outcomes[self.runs.currentIndex()].document, self.accept)

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from bnengine.arrays import Codes, Floats
+from bnengine.data.discretisation import intervals_named
 from bnengine.data.spelling import meaning, number_in, tidied
-from bnengine.data.table import EMPTY, Column, DataTable
+from bnengine.data.table import EMPTY, GAP_STATE, Column, DataTable
 from bnengine.errors import BNError, listing, quoted
 from bnengine.model.intervals import number_text
 from bnengine.model.network import Network
@@ -37,9 +38,8 @@ def matched_columns(network: Network, names: Sequence[str]) -> dict[str, str]:
     return {node: name for node, name in found.items() if name == node or claims.count(name) == 1}
 
 
-def coded_cases(network: Network, table: DataTable, ignored: str = "") -> Codes:
-    """One row of state indexes per node, with -1 for a gap and throughout for a node that has no column."""
-    codes = np.full((len(network), len(table)), EMPTY, np.int16)
+def coded_columns(network: Network, table: DataTable, ignored: str = "") -> dict[int, Codes]:
+    """State indexes by node id, with -1 for a gap, for the nodes that have a column."""
     matches = matched_columns(network, list(table.by_name))
     matches.pop(ignored, None)
     if not matches:
@@ -47,9 +47,14 @@ def coded_cases(network: Network, table: DataTable, ignored: str = "") -> Codes:
             f"No column is named after a node. The columns are {listing(map(quoted, table.by_name))}; "
             f"the nodes are {listing(map(quoted, network.by_name))}."
         )
-    for place, node in enumerate(network):
-        if node.name in matches:
-            codes[place] = recoded(node, table[matches[node.name]])
+    return {network[node].id: recoded(network[node], table[name]) for node, name in matches.items()}
+
+
+def coded_cases(network: Network, table: DataTable, ignored: str = "") -> Codes:
+    """One row of state indexes per node, with -1 for a gap and throughout for a node that has no column."""
+    codes = np.full((len(network), len(table)), EMPTY, np.int16)
+    for node, column in coded_columns(network, table, ignored).items():
+        codes[network.position[node]] = column
     return codes
 
 
@@ -70,8 +75,8 @@ def states_of_texts(node: Node, texts: Sequence[str]) -> list[int]:
 
 
 def _states_of_numbers(node: Node, numbers: Floats) -> Codes:
-    if node.intervals:
-        return np.where(np.isnan(numbers), UNKNOWN, node.intervals.states_of(numbers))
+    if intervals := node.intervals or intervals_named([state for state in node.states if state != GAP_STATE]):
+        return np.where(np.isnan(numbers), UNKNOWN, intervals.states_of(numbers))
     named = [np.nan if (number := number_in(state)) is None else float(number) for state in node.states]
     state_at = {
         value: k
@@ -86,7 +91,7 @@ def _states_of_numbers(node: Node, numbers: Floats) -> Codes:
 def recoded(node: Node, column: Column) -> Codes:
     """The column in the node's states. A marker such as NA is a state if the node has one of that name."""
     labels = {tidied(text): k for names in (node.state_labels, node.states) for k, text in enumerate(names)}
-    gaps = [labels.get(text, EMPTY) for text in column.texts[len(column.states) :]]
+    gaps = [labels.get(text, labels.get(GAP_STATE, EMPTY)) for text in column.texts[len(column.states) :]]
     if column.numbers is None:
         states = states_of_texts(node, column.states)
         codes = np.array([*states, *gaps], np.int16)[column.codes]

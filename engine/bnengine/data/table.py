@@ -13,6 +13,7 @@ from bnengine.model.intervals import Intervals
 from bnengine.model.node import repeated
 
 EMPTY = -1
+GAP_STATE = "(missing)"  # a node that has this state reads gaps as it
 
 
 def _same(one: Floats | None, other: Floats | None) -> bool:
@@ -63,6 +64,14 @@ class Column:
         return (*self.states, *reversed(self.markers), "")
 
 
+def with_gaps_as_state(column: Column) -> Column:
+    if not column.gaps:
+        return column
+    states = tuple(dict.fromkeys((*column.states, GAP_STATE)))
+    codes = np.where(column.codes < 0, np.int16(states.index(GAP_STATE)), column.codes)
+    return Column(column.name, states, codes, objection=column.objection)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class DataTable:
     """`notes` says what reading changed or left out. A row counts as `weights` cases, if there are any."""
@@ -99,6 +108,13 @@ class DataTable:
     @cached_property
     def by_name(self) -> Mapping[str, Column]:
         return {column.name: column for column in self.columns}
+
+    def take(self, rows: Ints) -> "DataTable":
+        columns = tuple(
+            replace(c, codes=c.codes[rows], numbers=None if c.numbers is None else c.numbers[rows])
+            for c in self.columns
+        )
+        return replace(self, columns=columns, weights=None if self.weights is None else self.weights[rows])
 
     def select(self, names: Iterable[str]) -> "DataTable":
         return replace(self, columns=tuple(self[name] for name in names))

@@ -17,6 +17,7 @@ from bnengine.progress import Progress
 from bnengine.threads import CORES, in_parallel
 
 _SECONDS_PER_TASK = 0.1
+_ROWS_PER_SORT = 100_000
 _LANES = 4  # fixed, so that sums are added in the same order on any machine
 
 
@@ -77,15 +78,34 @@ def answer_cases(
     return log_totals, outputs
 
 
+def distinct_cases(
+    columns: Sequence[Codes], weights: Floats | None, progress: Progress
+) -> tuple[Codes, Floats]:
+    """Rows of states, and how many cases each stands for. Equal rows merge block by block, to hear a cancel."""
+    cases, repeats = [], []
+    for first in range(0, len(columns[0]), _ROWS_PER_SORT):
+        progress.check()
+        rows = slice(first, first + _ROWS_PER_SORT)
+        block = np.maximum(np.stack([column[rows] for column in columns], axis=1), -1)
+        distinct, places = np.unique(block.view(np.dtype((np.void, 2 * len(columns)))), return_inverse=True)
+        cases.append(distinct.view(np.int16).reshape(-1, len(columns)))
+        repeats.append(np.bincount(places.ravel(), None if weights is None else weights[rows]))
+    return np.concatenate(cases), np.concatenate(repeats, dtype=np.float64)
+
+
+def seconds_per_case(network: Network) -> float:
+    """An estimate for `answer_cases`, the same on any machine; infinite if each case needs a plan of its own."""
+    tree = JunctionTreeMethod(FlatNetwork(network), Planner()).compile()
+    return tree.seconds if tree else math.inf
+
+
 def expected_counts(
     network: Network, planner: Planner, cases: Codes, repeats: Floats, progress: Progress
-) -> tuple[float, list[Floats]]:
-    """The cases' log-likelihood, and each table's expected counts: the E step of EM."""
+) -> tuple[Floats, list[Floats]]:
+    """Each case's log-likelihood, and each table's expected counts: the E step of EM."""
     flat = FlatNetwork(network)
     log_totals, (counts,) = answer_cases(
-        JunctionTreeMethod(flat, planner), cases, flat.families, progress, repeats
+        JunctionTreeMethod(flat, planner), cases, flat.families, progress.part(), repeats
     )
     parts = np.split(counts, np.cumsum([table.size for table in flat.tables])[:-1])
-    return float((log_totals * repeats).sum()), [
-        part.reshape(table.shape) for part, table in zip(parts, flat.tables, strict=True)
-    ]
+    return log_totals, [part.reshape(table.shape) for part, table in zip(parts, flat.tables, strict=True)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bnengine.arrays import Floats
+from bnengine.arrays import Floats, Ints
 from bnengine.errors import ImpossibleEvidenceError, listing, quoted
 from bnengine.model.network import Network
 
@@ -127,6 +127,13 @@ class Explanation:
     @property
     def probability(self) -> float:
         return math.exp(self.log_probability)
+
+
+def choices(posteriors: Floats, prior: Floats | None = None) -> Ints:
+    """Each row's most probable state (the MAP rule); with the `prior` divided out, its likeliest (the ML rule)."""
+    odds = posteriors if prior is None else posteriors / np.where(prior > 0, prior, np.inf)
+    chosen: Ints = odds.argmax(axis=1)
+    return chosen
 
 
 @dataclass(frozen=True)

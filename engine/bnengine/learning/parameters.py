@@ -1,21 +1,34 @@
 """Tables for a given graph."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from bnengine.arrays import Codes, Floats
-from bnengine.data.matching import coded_cases
+from bnengine.data.matching import coded_columns
 from bnengine.data.table import DataTable
-from bnengine.errors import BNError
-from bnengine.inference.batch import expected_counts
+from bnengine.errors import BNError, UnsolvedError, counted, listing, quoted
+from bnengine.inference.batch import distinct_cases, expected_counts
 from bnengine.inference.planning import Planner
 from bnengine.learning.counts import Counter
+from bnengine.learning.estimates import estimated, log_prior, prior_counts
+from bnengine.learning.settings import Estimator, FitRecord, Fitting
 from bnengine.model.network import Network
+from bnengine.model.node import Node
 from bnengine.model.table import ProbabilityTable, completed
 from bnengine.progress import Progress
+
+Tables = Mapping[int, Floats]  # by node id
+Watcher = Callable[[int, float], None]  # is told the run, and the log-likelihood at the start of a round
+
+
+@dataclass(frozen=True)
+class Fitted:
+    network: Network
+    record: FitRecord
 
 
 def fit(
@@ -25,83 +38,168 @@ def fit(
     tolerance: float = 1e-6,
     restarts: int = 1,
     *,
-    smoothing: float = 1.0,
-    seed: int = 0,
+    estimate: str = "mean",
+    prior: str = "laplace",
+    prior_weight: float = 1.0,
     progress: Progress | None = None,
+    **settings: Any,
 ) -> Network:
-    """The network with tables estimated from the data, after adding `smoothing` to every count.
+    """The network with tables estimated from the data, by EM if cells are missing. `Fitting` has the settings."""
+    fitting = Fitting(
+        max_iterations, tolerance, restarts, Estimator(estimate, prior, prior_weight), **settings
+    )
+    return fitted(network, table, fitting, progress or Progress()).network
 
-    With gaps, or nodes that have no column, this is EM: the best of `restarts` runs, each ending
-    when an iteration improves its objective by less than `tolerance` of itself.
-    """
-    if not 0 <= smoothing < math.inf or max_iterations < 1 or restarts < 1:
-        raise BNError("Smoothing must be zero or more, and there must be at least one iteration and one run.")
-    progress = progress or Progress()
+
+def fitted(
+    network: Network, table: DataTable, fitting: Fitting, progress: Progress, watch: Watcher | None = None
+) -> Fitted:
+    if network.slices:
+        raise UnsolvedError("The tables of a dynamic network cannot be fitted.")
     progress.report("Fitting the tables")
-    codes = coded_cases(network, table)
-    counts = _counts(network, codes, table.weights)
-    if codes.min() >= 0:
-        return _estimated(network, counts, smoothing)
-    distinct, places = np.unique(
-        np.ascontiguousarray(codes.T).view(np.dtype((np.void, 2 * len(network)))), return_inverse=True
+    columns = coded_columns(network, table)
+    nodes, notes = _teachable(network, columns, fitting.nodes)
+    absent = np.full(len(table), -1, np.int16)
+    counter = Counter(
+        (columns.get(n.id, absent) for n in network), (len(n.states) for n in network), table.weights
     )
-    repeats = np.bincount(places.ravel(), table.weights)
-    cases = distinct.view(np.int16).reshape(-1, len(network))
-    random = np.random.default_rng(seed)
-    runs = []
-    for run in range(restarts):
-        # A family that was never seen whole starts at random, since a uniform start is a fixed point.
-        start = [
-            count + 1 if run == 0 and count.any() else random.gamma(1, size=count.shape) for count in counts
+    counts, rounds = {}, 0
+    for node in nodes:
+        progress.check()
+        counts[node.id] = counter.table([network.position[member] for member in (*node.parents, node.id)])
+    priors = {node.id: prior_counts(node.table, fitting.estimator) for node in nodes}
+    if any(not math.isclose(count.sum(), counter.cases, rel_tol=1e-10) for count in counts.values()):
+        em = _EM(network, counter, priors, fitting, progress, watch)
+        runs = [
+            em.run(number, start) for number, start in enumerate(_starts(nodes, counts, fitting, progress))
         ]
-        first = _estimated(network, start, 0)
-        runs.append(
-            _em(first, cases, repeats.astype(np.float64), smoothing, max_iterations, tolerance, progress)
-        )
-    return max(runs, key=lambda run: run[0])[1]
-
-
-def _counts(network: Network, codes: Codes, weights: Floats | None) -> list[Floats]:
-    """Each family's counts over the cases in which all of it is seen."""
-    counts = []
-    for node in network:
-        family = codes[[network.position[member] for member in (*node.parents, node.id)]]
-        seen = slice(None) if family.min() >= 0 else family.min(axis=0) >= 0
-        counter = Counter(
-            np.ascontiguousarray(family[:, seen]),
-            node.table.shape,
-            weights if weights is None else weights[seen],
-        )
-        counts.append(counter.table(range(len(family))))
-    return counts
-
-
-def _estimated(network: Network, counts: Sequence[Floats], smoothing: float) -> Network:
-    return network.with_nodes(
-        replace(node, definition=ProbabilityTable.of(completed(count + smoothing)))
-        for node, count in zip(network, counts, strict=True)
+        _, counts, rounds, remarks = max(runs, key=lambda run: run[0])
+        notes += ["EM filled in what was not seen, assuming that it is missing at random.", *remarks]
+    result = with_counts(network, counts, fitting.estimator)
+    notes += rows_without_data(network, counts)
+    names = tuple(node.name for node in nodes)
+    return Fitted(
+        result,
+        FitRecord(
+            table.source,
+            len(table),
+            names,
+            fitting.estimator,
+            rounds,
+            fitting.restarts,
+            fitting.seed,
+            tuple(notes),
+        ),
     )
 
 
-def _em(
-    network: Network,
-    cases: Codes,
-    repeats: Floats,
-    smoothing: float,
-    max_iterations: int,
-    tolerance: float,
-    progress: Progress,
-) -> tuple[float, Network]:
-    """Expectation-maximisation. The objective is the log-likelihood plus the smoothing's log-prior."""
-    previous = objective = -math.inf
-    planner = Planner()
-    for iteration in range(max_iterations):
-        progress.report(f"Fitting the tables around the gaps: round {iteration + 1}")
-        objective, counts = expected_counts(network, planner, cases, repeats, progress)
-        if smoothing:
-            objective += smoothing * sum(float(np.log(node.table.probabilities).sum()) for node in network)
-        network = _estimated(network, counts, smoothing)
-        if objective - previous < tolerance * abs(objective) or progress.stopped:
-            break
-        previous = objective
-    return objective, network
+def with_counts(network: Network, counts: Tables, estimator: Estimator) -> Network:
+    """Each new table remembers how many cases each of its rows rests on."""
+
+    def renewed(node: Node) -> Node:
+        count, earlier = counts[node.id], node.table.experience
+        cases = count.sum(axis=-1)
+        if estimator.prior == "current" and estimator.estimate != "mle" and earlier is not None:
+            cases = cases + np.fmin(np.nan_to_num(earlier), estimator.prior_weight)
+        values = estimated(count, prior_counts(node.table, estimator), estimator)
+        return replace(node, definition=ProbabilityTable.of(values).resting_on(cases))
+
+    return network.with_nodes(renewed(network.by_id[node]) for node in counts)
+
+
+def rows_without_data(network: Network, counts: Tables) -> list[str]:
+    empty = {node: rows for node, count in counts.items() if (rows := int((count.sum(axis=-1) == 0).sum()))}
+    names = listing(quoted(network.by_id[node].label) for node in empty)
+    return [f"No case bears on {counted(sum(empty.values()), 'table row')}, in {names}."] if empty else []
+
+
+def _teachable(
+    network: Network, columns: Mapping[int, Codes], asked: Collection[str] | None
+) -> tuple[list[Node], list[str]]:
+    """The nodes to fit, and notes on those that keep their tables."""
+    informed = network.ancestors(node for node, codes in columns.items() if codes.max(initial=-1) >= 0)
+    chosen = {network[name].id for name in (network.by_name if asked is None else asked)}
+    nodes, kept = [], dict[str, list[str]]()
+    for node in (node for node in network if node.id in chosen and node.is_chance):
+        if node.id not in informed:
+            kept.setdefault("the data says nothing about them", []).append(quoted(node.label))
+        elif asked is None and type(node.definition) is not ProbabilityTable:
+            kept.setdefault("they are defined by a rule; choose them by name to replace it", []).append(
+                quoted(node.label)
+            )
+        else:
+            nodes.append(node)
+    notes = [f"These keep their tables, as {why}: {listing(names)}." for why, names in kept.items()]
+    if not nodes:
+        raise BNError(" ".join(["There is no table to fit.", *notes]))
+    return nodes, notes
+
+
+def _starts(nodes: list[Node], counts: Tables, fitting: Fitting, progress: Progress) -> Iterator[Tables]:
+    """The first run starts from the cases seen whole, or else from a table that tells its rows apart.
+
+    Other tables start at random, since EM never leaves a start in which a hidden node makes no difference.
+    """
+    random = np.random.default_rng(fitting.seed)
+
+    def start(node: Node, run: int) -> Floats:
+        values = node.table.probabilities
+        if not run and fitting.start == "current":
+            return values
+        if not run and fitting.start == "auto":
+            if counts[node.id].any():
+                return counts[node.id] + 1
+            if np.ptp(values.reshape(-1, len(node.states)), axis=0 if node.parents else 1).any():
+                return values + 0.001  # a zero could never grow
+        return random.uniform(0.02, 1, values.shape) ** (2 if node.parents else 0)
+
+    for run in range(fitting.restarts):
+        if not run or not progress.stopped:
+            yield {node.id: completed(start(node, run)) for node in nodes}
+
+
+class _EM:
+    """Expectation-maximisation over the distinct rows. Its objective is the log-likelihood plus the log-prior."""
+
+    def __init__(
+        self,
+        network: Network,
+        counter: Counter,
+        priors: Tables,
+        fitting: Fitting,
+        progress: Progress,
+        watch: Watcher | None,
+    ) -> None:
+        self._network, self._priors, self._fitting = network, priors, fitting
+        self._progress, self._watch, self._planner = progress, watch, Planner()
+        self._cases, self._repeats = distinct_cases(counter.columns, counter.weights, progress)
+
+    def run(self, number: int, tables: Tables) -> tuple[float, dict[int, Floats], int, list[str]]:
+        """The objective, the last expected counts, the rounds taken, and any remarks."""
+        network, fitting, estimator = self._network, self._fitting, self._fitting.estimator
+        previous, settled = -math.inf, False
+        for rounds in range(1, fitting.max_iterations + 1):
+            run = f"run {number + 1} of {fitting.restarts}, " * (fitting.restarts > 1)
+            self._progress.report(f"Fitting the tables by EM: {run}round {rounds}")
+            current = network.with_nodes(
+                replace(network.by_id[node], definition=ProbabilityTable.of(values))
+                for node, values in tables.items()
+            )
+            logs, expected = expected_counts(
+                current, self._planner, self._cases, self._repeats, self._progress
+            )
+            possible = logs > -np.inf
+            likelihood = float(logs[possible] @ self._repeats[possible])
+            if self._watch:
+                self._watch(number, likelihood)
+            objective = likelihood + sum(log_prior(tables[k], self._priors[k], estimator) for k in tables)
+            counts = {node: expected[network.position[node]] for node in tables}
+            tables = {node: estimated(count, self._priors[node], estimator) for node, count in counts.items()}
+            settled = abs(objective - previous) < fitting.tolerance * abs(objective)
+            if settled or self._progress.stopped:
+                break
+            previous = objective
+        remarks = [] if settled else [f"EM was still improving after {counted(rounds, 'round')}."]
+        if lost := round(self._repeats[~possible].sum()):
+            remarks.append(f"Left out {counted(lost, 'case')} that the tables hold impossible.")
+        return objective, counts, rounds, remarks

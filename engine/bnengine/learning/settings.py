@@ -1,29 +1,225 @@
-"""What can be asked of structure learning, and the record of what was."""
+"""What can be asked of learning, checked once, and how it is put in words."""
 
+import math
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-ALGORITHMS = {"hc": "hill climbing"}
-SCORES = {"bic": "BIC"}
+from bnengine.errors import BNError, counted, listing, quoted
+from bnengine.limits import MAX_PARENTS, MAX_REPEATS
+
+Arc = tuple[str, str]
+
+ALGORITHMS = {
+    "best": "a search over orderings",
+    "hc": "hill climbing",
+    "tabu": "tabu search",
+    "annealing": "simulated annealing",
+    "pc": "PC-stable",
+    "fci": "FCI",
+    "chow-liu": "the Chow-Liu tree",
+    "forest": "the Chow-Liu forest",
+    "naive-bayes": "naive Bayes",
+    "tan": "tree-augmented naive Bayes",
+}
+SEARCHES, BY_TESTS, CLASSIFIERS = ("best", "hc", "tabu", "annealing"), ("pc", "fci"), ("naive-bayes", "tan")
+SCORED = (*SEARCHES, "forest")
+SCORES = {
+    "bic": "BIC",
+    "aic": "AIC",
+    "mdl": "MDL",
+    "bdeu": "BDeu",
+    "k2": "K2",
+    "bd": "BD",
+    "likelihood": "likelihood",
+}
+TESTS = {"g": "G", "chi-square": "chi-square", "mi": "mutual information"}
+ESTIMATES = {"mean": "posterior mean", "map": "posterior mode (MAP)", "mle": "maximum likelihood"}
+PRIORS = {
+    "laplace": "in each cell (Laplace)",
+    "bdeu": "in each table (BDeu)",
+    "current": "in each row, as it stood",
+}
+STARTS = ("auto", "current", "random")
+RULES = {"map": "the most probable state (MAP)", "ml": "the state that best explains the rest (ML)"}
+
+
+def check_choice(kind: str, asked: str, known: Collection[str]) -> None:
+    if asked not in known:
+        raise BNError(f"There is no {kind} {quoted(asked)}. Choose from: {', '.join(known)}.")
+
+
+def check_repeats(what: str, count: int, least: int = 0) -> None:
+    if not least <= count <= MAX_REPEATS:
+        raise BNError(f"The number of {what} must be from {least} to {MAX_REPEATS:,}.")
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """How counts become probabilities. The prior is worth `prior_weight` imagined cases."""
+
+    estimate: str = "mean"
+    prior: str = "laplace"
+    prior_weight: float = 1.0
+
+    def __post_init__(self) -> None:
+        check_choice("estimate", self.estimate, ESTIMATES)
+        check_choice("prior", self.prior, PRIORS)
+        if not 0 <= self.prior_weight < math.inf:
+            raise BNError("The prior's weight must be a number of zero or more.")
+
+    @property
+    def phrase(self) -> str:
+        if self.estimate == "mle" or not self.prior_weight:
+            return ESTIMATES["mle"]
+        cases = f"{self.prior_weight:g} imagined {'case' if self.prior_weight == 1 else 'cases'}"
+        return f"the {ESTIMATES[self.estimate]}, with {cases} {PRIORS[self.prior]}"
+
+
+@dataclass(frozen=True)
+class Fitting:
+    """`nodes` are those to fit. EM keeps the best of `restarts` runs, each ending when a round gains less
+    than `tolerance` of its objective.
+    """
+
+    max_iterations: int = 50
+    tolerance: float = 1e-6
+    restarts: int = 1
+    estimator: Estimator = Estimator()
+    nodes: Collection[str] | None = None
+    start: str = "auto"
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_repeats("rounds", self.max_iterations, 1)
+        check_repeats("runs", self.restarts, 1)
+        check_choice("start", self.start, STARTS)
+        if not self.tolerance >= 0 or self.seed < 0:
+            raise BNError("The tolerance and the seed must be zero or more.")
+
+
+@dataclass(frozen=True)
+class Method:
+    """How to learn a graph. docs/learning.md explains each setting."""
+
+    algorithm: str = "best"
+    score: str = "bic"
+    sample_size: float = 1.0
+    restarts: int = 0
+    test: str = "g"
+    alpha: float = 0.01
+    target: str = ""
+    required: tuple[Arc, ...] = ()
+    forbidden: tuple[Arc, ...] = ()
+    tiers: tuple[tuple[str, ...], ...] = ()
+    max_parents: int = MAX_PARENTS
+    start: tuple[Arc, ...] = ()
+    gaps_as_state: tuple[str, ...] = ()
+    estimator: Estimator = Estimator()
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name in ("required", "forbidden", "tiers", "start"):
+            object.__setattr__(self, name, tuple(map(tuple, getattr(self, name))))
+        object.__setattr__(self, "gaps_as_state", tuple(self.gaps_as_state))
+        check_choice("algorithm", self.algorithm, ALGORITHMS)
+        check_choice("score", self.score, SCORES)
+        check_choice("test", self.test, TESTS)
+        check_repeats("restarts", self.restarts)
+        if not 0 < self.alpha < 1:
+            raise BNError("The significance level must lie between 0 and 1, such as 0.01.")
+        if not 0 < self.sample_size < math.inf:
+            raise BNError("The equivalent sample size must be more than zero.")
+        if self.max_parents < 0 or self.seed < 0:
+            raise BNError("The parent limit and the seed must be zero or more.")
+        if self.algorithm in CLASSIFIERS and not self.target:
+            raise BNError(f"Choose a target: {ALGORITHMS[self.algorithm]} needs a column to predict.")
+        if self.estimator.prior == "current":
+            raise BNError("A new graph has no current tables to use as a prior.")
+        if any(len(arc) != 2 for arc in (*self.required, *self.forbidden, *self.start)):
+            raise BNError("Give each arc as a pair of names: (parent, child).")
+
+    @property
+    def phrase(self) -> str:
+        text = ALGORITHMS[self.algorithm]
+        if self.algorithm in BY_TESTS:
+            return f"{text} with the {TESTS[self.test]} test at the {self.alpha:g} level"
+        if self.algorithm in CLASSIFIERS:
+            return f"{text} for {quoted(self.target)}"
+        if self.algorithm in SCORED:
+            text += f" with the {SCORES[self.score]} score"
+            text += f" (equivalent sample size {self.sample_size:g})" * (self.score in ("bd", "bdeu"))
+        restarted = self.restarts and self.algorithm in SEARCHES
+        return f"{text} and {counted(self.restarts, 'restart')}" if restarted else text
+
+    @property
+    def needs_prior_network(self) -> bool:
+        return self.score == "bd" and self.algorithm in SCORED
+
+    @property
+    def knowledge(self) -> list[str]:
+        """What was assumed beforehand, in sentences."""
+        tiers = "; then ".join(", ".join(tier) for tier in self.tiers if tier)
+        sentences = (
+            (self.required, f"Required arcs: {arcs_text(self.required)}."),
+            (self.forbidden, f"Forbidden arcs: {arcs_text(self.forbidden)}."),
+            (tiers, f"Time order: {tiers}; then any others."),
+            (self.max_parents < MAX_PARENTS, f"At most {counted(self.max_parents, 'parent')} for each node."),
+            (self.start, f"The starting graph had {counted(len(self.start), 'arc')}."),
+            (self.gaps_as_state, f"A gap is a state in {listing(map(quoted, self.gaps_as_state), 50)}."),
+        )
+        return [sentence for given, sentence in sentences if given]
+
+
+def arcs_text(arcs: Iterable[Arc], most: int = 50) -> str:
+    return listing((f"{parent} → {child}" for parent, child in arcs), most)
+
+
+def _rows_of(rows: int, source: str) -> str:
+    return f"{counted(rows, 'row')}{f' of {source}' if source else ''}"
 
 
 @dataclass(frozen=True)
 class LearningRecord:
-    """How a network was learned."""
+    """How a network was learned. `notes` says what was left out or assumed."""
 
     source: str
     rows: int
-    algorithm: str
-    score: str
-    max_parents: int
-    smoothing: float
-    seed: int
-    stopped_early: bool
+    method: Method
+    notes: tuple[str, ...] = ()
+    stopped_early: bool = False
+    resamples: int = 0  # if the graph is their average, of edges at least as common as `threshold`
+    threshold: float = 0.0
 
     @property
     def sentence(self) -> str:
+        averaged = (
+            f", keeping the edges found in {self.threshold:.0%} of {counted(self.resamples, 'resample')}"
+        )
         return (
-            f"Learned from {self.rows:,} rows{f' of {self.source}' if self.source else ''} by "
-            f"{ALGORITHMS.get(self.algorithm, self.algorithm)} with the {SCORES.get(self.score, self.score)} score"
-            f"{', stopped early' if self.stopped_early else ''}. Each table cell starts from "
-            f"{self.smoothing:g} imagined {'case' if self.smoothing == 1 else 'cases'}."
+            f"Learned from {_rows_of(self.rows, self.source)} by {self.method.phrase}, seed {self.method.seed}"
+            f"{averaged * (self.resamples > 0)}{', stopped early' * self.stopped_early}. "
+            f"The tables are by {self.method.estimator.phrase}."
+        )
+
+
+@dataclass(frozen=True)
+class FitRecord:
+    """How the tables of these `nodes` were fitted. `rounds` is 0 if EM was not needed."""
+
+    source: str
+    rows: int
+    nodes: tuple[str, ...]
+    estimator: Estimator
+    rounds: int = 0
+    runs: int = 1
+    seed: int = 0
+    notes: tuple[str, ...] = ()
+
+    @property
+    def sentence(self) -> str:
+        runs = f", the best of {self.runs} runs" * (self.runs > 1)
+        em = f" EM took {counted(self.rounds, 'round')}{runs}, with seed {self.seed}." * (self.rounds > 0)
+        return (
+            f"Fitted {listing(map(quoted, self.nodes))} to {_rows_of(self.rows, self.source)} "
+            f"by {self.estimator.phrase}.{em}"
         )

@@ -2,101 +2,190 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from bnengine import files
 from bnengine.data.choices import BINNINGS
 from bnengine.data.discretisation import state_means
-from bnengine.data.table import DataTable
+from bnengine.data.table import DataTable, with_gaps_as_state
 from bnengine.errors import BNError, counted, listing, quoted
+from bnengine.graph.marks import Edge, Mark, edges_of
+from bnengine.inference.batch import seconds_per_case
+from bnengine.learning.constraints import constraints_of
 from bnengine.learning.counts import Counter
-from bnengine.learning.hill_climbing import hill_climbing
-from bnengine.learning.parameters import fit
-from bnengine.learning.scores import BIC
-from bnengine.learning.settings import ALGORITHMS, SCORES, LearningRecord
-from bnengine.limits import MAX_PARENTS
+from bnengine.learning.graphs import Found, Learner
+from bnengine.learning.imputation import Imputation
+from bnengine.learning.parameters import fitted, rows_without_data, with_counts
+from bnengine.learning.prior_network import PriorJoint
+from bnengine.learning.settings import BY_TESTS, SCORED, Arc, Estimator, Fitting, LearningRecord, Method
 from bnengine.model.network import Network, build_network
 from bnengine.progress import Progress
+
+_EXACT_EM_SECONDS = 0.5  # for one round; past this estimate the gaps are sampled
+_SETTLING_SWEEPS, _AVERAGED_SWEEPS = 10, 20
+_GAPS_IN_SEARCHES = (
+    "The graph is by structural EM and the tables by EM, assuming that values are missing at random."
+)
+_GAPS_IN_TESTS = (
+    "Each test used the rows that have its columns, assuming that values are missing at random "
+    "and whatever the other columns hold. The tables are by EM."
+)
 
 
 @dataclass(frozen=True)
 class Learned:
-    """`network` has the learned graph and fitted tables. `notes` says what was left out or assumed."""
+    """`network` has a learned graph with fitted tables, and `edges` what the data settles about its directions.
+
+    `score` is the graph's, if a score chose it and the data has no gaps.
+    """
 
     network: Network
     record: LearningRecord
-    notes: tuple[str, ...]
+    edges: tuple[Edge, ...]
+    score: float | None = None
 
     @property
-    def arcs(self) -> list[tuple[str, str]]:
+    def arcs(self) -> list[Arc]:
         return self.network.arcs
+
+    @property
+    def undirected(self) -> list[Arc]:
+        """The pairs whose direction the data leaves open."""
+        return [(e.first, e.second) for e in self.edges if e.start == e.end or e.end != Mark.ARROW]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.record.notes
 
 
 def learn_structure(
     table: DataTable,
-    algorithm: str = "hc",
+    algorithm: str = "best",
     score: str = "bic",
     *,
     columns: Sequence[str] | None = None,
-    max_parents: int = MAX_PARENTS,
-    smoothing: float = 1.0,
-    seed: int = 0,
+    prior_network: Network | None = None,
+    estimate: str = "mean",
+    prior: str = "laplace",
+    prior_weight: float = 1.0,
     progress: Progress | None = None,
+    **settings: Any,
 ) -> Learned:
-    """Search for a graph and fit its tables. Without `columns`, ids and the like are left out."""
-    for kind, asked, known in (("algorithm", algorithm, ALGORITHMS), ("score", score, SCORES)):
-        if asked not in known:
-            raise BNError(f"There is no {kind} {quoted(asked)}. Choose from: {', '.join(known)}.")
-    progress = progress or Progress()
+    """Find a graph and fit its tables. Without `columns`, ids and the like are left out. `Method` has the settings."""
+    method = Method(algorithm, score, estimator=Estimator(estimate, prior, prior_weight), **settings)
+    return Study(table, method, progress or Progress(), columns, prior_network).learn()
+
+
+class Study:
+    """A table made ready for a method. Making one checks that the two go together.
+
+    Columns are numbered in an order that the seed draws, so that no tie depends on the file's order.
+    """
+
+    def __init__(
+        self,
+        table: DataTable,
+        method: Method,
+        progress: Progress,
+        columns: Sequence[str] | None = None,
+        prior_network: Network | None = None,
+    ) -> None:
+        self.method, self._progress = method, progress
+        self.table, self._notes = usable_part(table, method, columns)
+        self._random = np.random.default_rng(method.seed)
+        by_name = sorted(self.table.columns, key=lambda column: column.name)
+        shuffled = [by_name[k] for k in self._random.permutation(len(by_name))]
+        self.names = [column.name for column in shuffled]
+        self.counter = Counter((c.codes for c in shuffled), (len(c.states) for c in shuffled), table.weights)
+        self.constraints, self._joint = constraints_of(method, self.names, self.counter.sizes), None
+        if method.needs_prior_network:
+            if prior_network is None:
+                raise BNError(
+                    "The BD score needs a prior network. BDeu is the same score with a uniform one."
+                )
+            self._joint = PriorJoint(prior_network, shuffled, progress)
+
+    def search(self, counter: Counter, random: np.random.Generator, progress: Progress) -> Found:
+        return Learner(self.names, self.method, self.constraints, self._joint, random, progress).run(counter)
+
+    def learn(self) -> Learned:
+        return self.finish(self.search(self.counter, self._random, self._progress), self._progress)
+
+    def finish(self, found: Found, progress: Progress, **averaging: Any) -> Learned:
+        """Give the graph its nodes and tables."""
+        table, names, stopped_early = self.table, self.names, progress.stopped
+        place = {name: k for k, name in enumerate(table.by_name)}
+        found.graph = [tuple(sorted(parents, key=lambda k: place[names[k]])) for parents in found.graph]
+        parents = {name: [names[k] for k in family] for name, family in zip(names, found.graph, strict=True)}
+        network = build_network({c.name: (c.states, parents[c.name], None) for c in table.columns})
+        network = network.with_nodes(
+            replace(network[c.name], intervals=c.intervals, levels=state_means(c, table.weights))
+            for c in table.columns
+            if c.intervals and c.binning
+        )
+        network, remarks = self._with_tables(network, found, progress)
+        notes = (*self._notes, *found.notes, *remarks)
+        record = LearningRecord(table.source, len(table), self.method, notes, stopped_early, **averaging)
+        edges = sorted(edges_of(found.marks, names), key=lambda edge: (place[edge.second], place[edge.first]))
+        network = replace(network, name=files.stem(table.source), description=record.sentence)
+        return Learned(
+            network, record, tuple(edges), found.score if self.method.algorithm in SCORED else None
+        )
+
+    def _with_tables(self, network: Network, found: Found, progress: Progress) -> tuple[Network, list[str]]:
+        method, remarks = self.method, []
+        families = {network[self.names[k]].id: (*parents, k) for k, parents in enumerate(found.graph)}
+        if self.counter.has_gaps:
+            gaps = counted(sum(column.gaps for column in self.table.columns), "gap")
+            remarks.append(
+                f"The data has {gaps}. {_GAPS_IN_TESTS if method.algorithm in BY_TESTS else _GAPS_IN_SEARCHES}"
+            )
+            if seconds_per_case(network) * len(self.table) < _EXACT_EM_SECONDS:
+                result = fitted(
+                    network, self.table, Fitting(tolerance=1e-5, estimator=method.estimator), progress
+                )
+                return result.network, [
+                    *remarks,
+                    *(note for note in result.record.notes if not note.startswith("EM filled")),
+                ]
+            imputation = found.imputation or Imputation(self.counter, self._random)
+            progress.report("Fitting the tables")
+            imputation.refill(found.graph, _SETTLING_SWEEPS, progress)
+            counts = {node: np.zeros(network.by_id[node].table.shape) for node in families}
+            for sweep in range(_AVERAGED_SWEEPS):
+                progress.report("Fitting the tables", sweep / _AVERAGED_SWEEPS)
+                imputation.refill(found.graph, 1, progress)
+                for total, count in zip(counts.values(), imputation.counts(found.graph), strict=True):
+                    total += count / _AVERAGED_SWEEPS
+            remarks.append("EM sampled the gaps, as summing over them would take too long.")
+        else:
+            counts = {}
+            for node, family in families.items():
+                progress.check()
+                counts[node] = self.counter.table(family)
+        counts = dict(sorted(counts.items()))
+        return with_counts(network, counts, method.estimator), [*remarks, *rows_without_data(network, counts)]
+
+
+def usable_part(
+    table: DataTable, method: Method, columns: Sequence[str] | None = None
+) -> tuple[DataTable, list[str]]:
+    """The columns to learn from, and notes on what was left out or cut into intervals."""
     notes = []
     if columns is None:
-        objections = {column.name: column.objection for column in table.columns}
+        objections = {c.name: "" if c.name == method.target else c.objection for c in table.columns}
         notes = [f"{quoted(name)} is left out: it {why}." for name, why in objections.items() if why]
         columns = [name for name, why in objections.items() if not why]
-    if not columns:
+    if not columns or not len(table):
         raise BNError(" ".join(["No column can be learned from.", *notes[:5]]))
     chosen = table.select(columns)
+    for how, title in BINNINGS.items():
+        if cut := [quoted(c.name) for c in chosen.columns if c.binning and c.binning.method == how]:
+            notes.append(f"The numbers in {listing(cut)} are cut into intervals by {title}.")
+    marked = {name: with_gaps_as_state(chosen[name]) for name in method.gaps_as_state}
+    chosen = replace(chosen, columns=tuple(marked.get(c.name, c) for c in chosen.columns))
     if empty := [quoted(column.name) for column in chosen.columns if not column.states]:
         raise BNError(f"{listing(empty)} cannot be learned from, as there is no value in it.")
-    parents = _search(chosen, min(max_parents, MAX_PARENTS), progress)
-    stopped_early = progress.stopped
-    graph = build_network(
-        {column.name: (column.states, parents[column.name], None) for column in chosen.columns}
-    )
-    measured = [column for column in chosen.columns if column.intervals and column.binning]
-    graph = graph.with_nodes(
-        replace(graph[column.name], intervals=column.intervals, levels=state_means(column, table.weights))
-        for column in measured
-    )
-    for method, title in BINNINGS.items():
-        if cut := [
-            quoted(column.name) for column in measured if column.binning and column.binning.method == method
-        ]:
-            notes.append(f"The numbers in {listing(cut)} are cut into intervals by {title}.")
-    network = fit(graph, chosen, smoothing=smoothing, seed=seed, progress=progress)
-    if gaps := sum(column.gaps for column in chosen.columns):
-        notes.append(
-            f"{counted(gaps, 'gap')}: the search treats a gap as one more state, and the tables are fitted by EM, "
-            "which assumes that values are missing at random."
-        )
-    record = LearningRecord(
-        table.source, len(table), algorithm, score, max_parents, smoothing, seed, stopped_early
-    )
-    return Learned(
-        replace(network, name=files.stem(table.source), description=record.sentence), record, tuple(notes)
-    )
-
-
-def _search(table: DataTable, max_parents: int, progress: Progress) -> dict[str, list[str]]:
-    columns = sorted(
-        table.columns, key=lambda column: column.name
-    )  # ties must not depend on the file's order
-    codes = np.empty((len(columns), len(table)), np.int16)
-    for row, column in zip(codes, columns, strict=True):
-        row[:] = np.where(column.codes < 0, len(column.states), column.codes) if column.gaps else column.codes
-    counter = Counter(codes, [len(column.states) + (column.gaps > 0) for column in columns], table.weights)
-    found = hill_climbing(BIC(counter), max_parents, progress)
-    return {
-        column.name: [columns[k].name for k in family] for column, family in zip(columns, found, strict=True)
-    }
+    return chosen, notes

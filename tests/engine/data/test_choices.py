@@ -33,7 +33,7 @@ def test_a_marker_can_be_a_state_and_a_state_a_gap(read):
     )
     assert read(pain, pain=bn.ColumnChoice(missing=["None"]))["pain"].gaps == 4
     declared = bn.build_network({"pain": (["NA", "None", "Mild"], [], None)})
-    assert bn.fit(declared, read(pain), smoothing=0)["pain"].table.values == approx(
+    assert bn.fit(declared, read(pain), estimate="mle")["pain"].table.values == approx(
         [0.25, 0.5, 0.25], abs=1e-4
     )
 
@@ -74,7 +74,7 @@ def test_unsuitable_columns_are_left_out_with_a_reason(read):
 def test_cut_points_and_later_values(read, binning, cuts, counts):
     table = read({"x": F22}, x=bn.ColumnChoice(binning=binning))
     assert table["x"].intervals.edges[1:-1] == cuts and table["x"].counts.tolist() == counts
-    network = bn.learn_structure(table, smoothing=0).network
+    network = bn.learn_structure(table, estimate="mle").network
     assert coded_cases(network, read({"x": [-5, 500, cuts[-1], "NA"]})).tolist() == [
         [0, len(cuts), len(cuts) - 1, -1]
     ]
@@ -114,6 +114,6 @@ def test_columns_and_states_match_by_title_spelling_and_number(read):
     network = bn.build_network({"Has_cough": (["True", "False"], [], None), "N": (["2", "1", "0"], [], None)})
     table = read({"has cough?": ["yes", "NO", "no", "Yes"], "n": ["0", "0.0", "1", "2"]})
     assert coded_cases(network, table).tolist() == [[0, 1, 1, 0], [2, 2, 1, 0]]
-    assert bn.fit(network, table, smoothing=0)["N"].table.values == approx([0.25, 0.25, 0.5])
+    assert bn.fit(network, table, estimate="mle")["N"].table.values == approx([0.25, 0.25, 0.5])
     with pytest.raises(bn.BNError, match="holds “3”, but the states"):
         coded_cases(network, read({"N": [0, 3]}))

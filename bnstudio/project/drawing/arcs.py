@@ -1,0 +1,79 @@
+"""Arcs with what learning found about them."""
+
+import itertools
+import math
+from collections.abc import Collection
+
+from bnengine.graph.marks import Mark
+from bnstudio.project.document import Remark
+from bnstudio.project.drawing.colours import Colours, mix
+from bnstudio.project.drawing.routing import Route, arrow, towards
+from bnstudio.project.drawing.shapes import Box, Label, Point, Rect, Shape, Stroke
+
+
+def marked_arc(
+    points: Route, remark: Remark, colours: Colours, scale: float = 1, colour: str = ""
+) -> list[Shape]:
+    """An arc that the data would allow either way has a hollow head. `scale` enlarges all, for a small picture."""
+    both_ways = remark.start == remark.end == Mark.ARROW
+    colour, width = colour or (colours.danger if both_ways else colours.arc), 1.4 * scale
+    if remark.confidence is not None:
+        colour, width = (
+            mix(colours.canvas, colour, 0.5 + remark.confidence / 2),
+            (0.6 + 2 * remark.confidence) * scale,
+        )
+    ends: list[Shape] = []
+    for mark in (remark.end, remark.start):
+        shaft, head = arrow(points, colour, width, 1.2 * scale if remark != Remark() else scale)
+        if mark == Mark.ARROW:
+            ends.append(head)
+        elif mark == Mark.CIRCLE:
+            circle = Rect(*towards(points[-1], points[-2], 6 * scale), 0, 0).grown(4.5 * scale)
+            ends.append(Box(circle, 4.5 * scale, colours.surface, colour, 1.4 * scale))
+        elif remark.start == remark.end and not ends:
+            outline = Stroke((*head.points, *head.points[:2]), colour, 1.2 * scale)
+            ends += [head._replace(colour=colours.surface), outline]
+        points = (shaft.points if mark == Mark.ARROW else points)[::-1]
+    if remark.confidence is not None:
+        (x, y), size = _middle(points), round(10 * scale)
+        tag = Rect(x - 1.8 * size, y - 0.75 * size, 3.6 * size, 1.5 * size)
+        text = Label(
+            x,
+            y,
+            f"{remark.confidence:.0%}",
+            size,
+            colours.text if remark.confidence >= 0.5 else colours.danger,
+            0.5,
+        )
+        ends += [Box(tag, 0.75 * size, colours.surface, colour), text]
+    return [Stroke(points, colour, width), *ends]
+
+
+def _middle(points: Route) -> Point:
+    left = sum(itertools.starmap(math.dist, itertools.pairwise(points))) / 2
+    for start, end in itertools.pairwise(points):
+        if left <= math.dist(start, end):
+            return towards(start, end, left)
+        left -= math.dist(start, end)
+    return points[-1]
+
+
+def legend(remarks: Collection[Remark]) -> str:
+    """What the marks among these mean."""
+    ends = {(remark.start, remark.end) for remark in remarks}
+    meanings = (
+        ((Mark.TAIL, Mark.TAIL) in ends, "A hollow head: the data would allow either direction."),
+        (
+            any(Mark.CIRCLE in pair for pair in ends),
+            "A circle: that end may or may not be a cause of the other.",
+        ),
+        (
+            (Mark.ARROW, Mark.ARROW) in ends,
+            "Two red heads: neither seems to cause the other, as if both had a hidden cause.",
+        ),
+        (
+            any(remark.confidence is not None for remark in remarks),
+            "A percentage: how many resamples had that edge.",
+        ),
+    )
+    return " ".join(meaning for occurs, meaning in meanings if occurs)

@@ -1,0 +1,32 @@
+"""How a network came about and how well it did, in words for the report, the window and the terminal."""
+
+from bnengine.learning.assessment import Validation
+from bnstudio.project.document import Document
+
+
+def methods(document: Document) -> list[str]:
+    """Paragraphs, in the order in which things were done."""
+    history, paragraphs = document.history, []
+    if record := document.learning:
+        data = document.data
+        reading = data.notes if data is not None and data.source == record.source else ()
+        paragraphs += [[record.sentence, *record.method.knowledge], list(reading), list(record.notes)]
+    paragraphs += [[fit.sentence, *fit.notes] for fit in history.fits]
+    return [text for sentences in (*paragraphs, [history.resampling]) if (text := " ".join(sentences))]
+
+
+def measures(validation: Validation) -> list[list[str]]:
+    """A table, with its header."""
+    return [
+        ["Method", "Accuracy", "Area under ROC", "Log loss", "Brier score"],
+        *(
+            [
+                each.title,
+                f"{each.accuracy:.1%}",
+                "–" if each.auc is None else f"{each.auc:.3f}",
+                f"{each.log_loss:.3f}",
+                f"{each.brier:.3f}",
+            ]
+            for each in validation.assessments
+        ),
+    ]

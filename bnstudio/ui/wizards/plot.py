@@ -1,0 +1,50 @@
+"""Line plots in the theme's colours."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from PySide6.QtWidgets import QFrame
+
+from bnstudio.ui.theme import theme
+from bnstudio.ui.widgets import column
+
+
+def series_colour(number: int) -> str:
+    return (theme.colours.bar, theme.colours.evidence, "#14a37f", "#a866e8")[number % 4]
+
+
+class Plot(QFrame):
+    """The axes' titles are markup to pyqtgraph, so they must not be the user's. A `unit` plot has a diagonal."""
+
+    def __init__(self, across: str, up: str, unit: bool = False) -> None:
+        import pyqtgraph  # slow to load
+
+        super().__init__()
+        self.setAccessibleName(f"{up} against {across.lower()}")
+        self.setProperty("role", "card")
+        self._pen, self._unit, colours = pyqtgraph.mkPen, unit, theme.colours
+        self.view: Any = pyqtgraph.PlotWidget(background=colours.surface, enableMenu=False)
+        self.view.setMouseEnabled(False, False)
+        self.view.hideButtons()
+        for side, title in (("bottom", across), ("left", up)):
+            axis = self.view.getAxis(side)
+            axis.setPen(colours.outline)
+            axis.setTextPen(colours.muted)
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(maxTickLevel=1)
+            axis.setLabel(title, color=colours.muted)
+        if unit:
+            self.view.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.03)
+        self.setLayout(column(self.view, margin=8))
+
+    def show_curves(self, curves: Iterable[Sequence[tuple[float, float]]], dots: bool = False) -> None:
+        self.view.clear()
+        if self._unit:
+            self.view.plot([0, 1], [0, 1], pen=self._pen(theme.colours.outline), antialias=True)
+        for number, points in enumerate(curves):
+            colour = series_colour(number)
+            style = {"symbol": "o", "symbolSize": 6, "symbolBrush": colour, "symbolPen": None} if dots else {}
+            self.view.plot(
+                *np.reshape(points, (-1, 2)).T, pen=self._pen(colour, width=2), antialias=True, **style
+            )
