@@ -84,3 +84,45 @@ def test_predict_keeps_ids_and_scores_each_row(run, tmp_path):
 def test_bad_input_gets_a_sentence(run, tmp_path, arguments, message):
     output = run(*arguments, status=1)
     assert message in output.err and not output.out and not list(tmp_path.iterdir())
+
+
+def test_learn_with_knowledge_confidence_and_validation(run):
+    run("sample", ASIA, "-n", 5000, "--gaps", 0.02, "-o", "cases.csv")
+    knowledge = "--tier", "asia", "smoke", "--require", "asia", "tub", "--forbid", "smoke", "bronc"
+    trust = "--bootstrap", 5, "--average", 0.5, "--target", "lung", "--folds", 3
+    found = json.loads(
+        run("learn", "cases.csv", "--algorithm", "HC", *knowledge, *trust, "--json", "-o", "a.bnproj").out
+    )
+    assert (
+        ["asia", "tub"] in found["arcs"]
+        and ["smoke", "lung"] in found["arcs"]
+        and ["smoke", "bronc"] not in found["arcs"]
+    )
+    assert (
+        found["confidence"][0][2] == 1
+        and store.load("a.bnproj").history.validation.assessments[0].accuracy > 0.97
+    )
+    assert "only in the second: smoke -- bronc" in run("compare", "a.bnproj", ASIA).out
+    by_tests = json.loads(run("learn", "cases.csv", "--algorithm", "pc", "--json").out)
+    assert ["lung", "either"] in by_tests["arcs"] and {"smoke", "bronc"} in map(set, by_tests["undirected"])
+    assert "--target" in run("learn", "cases.csv", "--folds", 3, status=1).err
+
+
+def test_fit_keeps_what_the_file_does_not_teach(run, tmp_path):
+    (tmp_path / "in.csv").write_text("smoke\nyes\nno\nno\nno\n")
+    assert "keep their tables" in run("fit", ASIA, "in.csv", "--estimate", "mle", "-o", "out.bif").err
+    fitted = bn.read_network("out.bif")
+    assert (
+        fitted["smoke"].table.values == approx([0.25, 0.75])
+        and fitted["lung"] == bn.read_network(ASIA)["lung"]
+    )
+
+
+def test_a_scored_copy_keeps_its_decimal_commas_and_follows_the_rule(run, tmp_path):
+    (tmp_path / "in.csv").write_text("smoke;weight\nyes;80,9\nno;61,25\n")
+    run("predict", ASIA, "in.csv", "--target", "lung", "--rule", "ml", "-o", "out.csv")
+    rows = [line.split(";") for line in (tmp_path / "out.csv").read_text().splitlines()[1:]]
+    assert [(row[1], round(float(row[2].replace(",", ".")), 6), row[2][:2], row[4]) for row in rows] == [
+        ("80,9", 0.1, "0,", "yes"),
+        ("61,25", 0.01, "0,", "no"),
+    ]

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from bnengine.data.choices import ColumnChoice, Dialect, Kind
 from bnengine.data.matching import matched_columns, recoded
-from bnengine.errors import BNError
+from bnengine.errors import BNError, listing, quoted
 from bnengine.model.network import Network
 from bnengine.model.node import Node
 from bnengine.progress import Progress
@@ -48,7 +48,7 @@ def _preview(
         assert network
         nodes[headings[column]] = network[name]
         try:
-            recoded(network[name], reading.table[column])
+            recoded(network[name], replace(reading.table[column], name=headings[column]))
         except BNError as error:
             problems[headings[column]] = str(error)
     for each in reading.table.columns:
@@ -79,6 +79,12 @@ class Import(QObject):
         if self.preview is None or self._job or self.preview.problems:
             return False
         return any(map(self.is_used, self.preview.reading.coded))
+
+    @property
+    def obstacle(self) -> str:
+        """Which columns must be mended before the data can be used."""
+        unfit = listing(map(quoted, self.preview.problems if self.preview else ()))
+        return unfit and f"Match the values of {unfit} to states, or untick it."
 
     def is_used(self, heading: str) -> bool:
         assert self.preview

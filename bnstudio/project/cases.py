@@ -46,7 +46,8 @@ def write_predictions(
         columns[unused_name(f"P({target}={state})", columns)] = values
     likeliest = np.where(impossible, -1, choices(probabilities, prior))
     columns[unused_name(f"{target} predicted", columns)] = ((*node.states, ""), likeliest)
-    write_columns(columns, len(table), path, progress)
+    has_commas = (sheet.dialect.decimal or sheet.usual_decimal) == ","  # the copy must not mix decimal signs
+    write_columns(columns, len(table), path, progress, *(";," if has_commas else ",."))
 
     matched = set(matched_columns(network, list(table.by_name)).values())
     used = {

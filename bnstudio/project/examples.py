@@ -4,6 +4,9 @@ import tomllib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import numpy as np
+
+from bnengine.data.table import Column, DataTable
 from bnengine.formats.registry import read_file
 from bnstudio.project import arrange
 from bnstudio.project.document import Document
@@ -25,6 +28,8 @@ class Example:
     note: str
     note_at: tuple[float, float]
     colours: dict[str, list[str]] = field(default_factory=dict)
+    # Made-up data: the number of cases of each combination of the leaves' states, the last changing fastest.
+    counts: list[int] = field(default_factory=list)
 
     def document(self) -> Document:
         content = read_file(_EXAMPLES / self.file)
@@ -33,6 +38,17 @@ class Example:
             document = arrange.set_colour(
                 document, [content.network[name].id for name in names], NODE_COLOURS[colour]
             )
+        if self.counts:
+            leaves = [node for node in content.network if not content.network.children[node.id]]
+            cells = np.arange(len(self.counts)).repeat(self.counts)
+            codes = np.unravel_index(
+                np.random.default_rng(0).permutation(cells), [len(node.states) for node in leaves]
+            )
+            columns = (
+                Column(node.name, node.states, row.astype(np.int16))
+                for node, row in zip(leaves, codes, strict=True)
+            )
+            document = replace(document, data=DataTable(tuple(columns), "made-up test results"))
         return arrange.write_note(document, 0, *self.note_at, self.note)
 
 

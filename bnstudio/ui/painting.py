@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPaintEvent, QPen, QPolygonF, QStaticText
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen, QPolygonF, QStaticText
 
 from bnengine import files
 from bnengine.errors import BNError, quoted
@@ -81,19 +80,24 @@ class ShapePainter:
         painter.setBrush(self._colour(fill) if fill else Qt.BrushStyle.NoBrush)
 
 
+def paint_picture(painter: QPainter, picture: Picture, scale: float, origin: QPointF) -> None:
+    shapes = ShapePainter()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for (left, top), group in picture.groups:
+        painter.resetTransform()
+        painter.translate(origin)
+        painter.scale(scale, scale)
+        painter.translate(left, top)
+        shapes.paint(painter, group)
+
+
 def image_of(picture: Picture, scale: float) -> QImage:
     x, y, width, height = picture.bounds
     scale = min(scale, math.sqrt(_MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
     image = QImage(math.ceil(width * scale), math.ceil(height * scale), QImage.Format.Format_RGB32)
     image.fill(QColor(picture.background))
-    shapes = ShapePainter()
     with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for (left, top), group in picture.groups:
-            painter.resetTransform()
-            painter.scale(scale, scale)
-            painter.translate(left - x, top - y)
-            shapes.paint(painter, group)
+        paint_picture(painter, picture, scale, QPointF(-x, -y) * scale)
     return image
 
 
@@ -101,31 +105,3 @@ def write_png(picture: Picture, path: Path) -> None:
     with files.replacing(path) as temporary:
         if not image_of(picture, 2).save(str(temporary), "PNG"):  # type: ignore[call-overload]
             raise BNError(f"Cannot write {quoted(path.name)}. Is the disk full?")
-
-
-class PictureView(QWidget):
-    """A picture, shrunk to fit."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(accessibleName=name)
-        self._picture: Picture | None = None
-        self._image: QImage | None = None
-        self._image_for = QSize()
-
-    def show_picture(self, picture: Picture) -> None:
-        self._picture, self._image = picture, None
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self._picture is None:
-            return
-        if self._image is None or self._image_for != self.size():
-            bounds, ratio = self._picture.bounds, self.devicePixelRatioF()
-            self._image = image_of(
-                self._picture, ratio * min(self.width() / bounds.width, self.height() / bounds.height, 1)
-            )
-            self._image.setDevicePixelRatio(ratio)
-            self._image_for = self.size()
-        spare = self.size() - self._image.deviceIndependentSize().toSize()
-        with QPainter(self) as painter:
-            painter.drawImage(spare.width() // 2, spare.height() // 2, self._image)

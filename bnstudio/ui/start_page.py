@@ -12,7 +12,7 @@ from bnstudio.control.project_file import ProjectFile
 from bnstudio.project.drawing.picture import picture
 from bnstudio.project.examples import Example, gallery
 from bnstudio.ui.opening import Opening
-from bnstudio.ui.painting import PictureView
+from bnstudio.ui.picture_view import PictureView
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import STRETCH, ElidedLabel, column, configured, label, panel, row
 from bnstudio_resources import FOLDER

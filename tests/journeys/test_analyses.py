@@ -17,9 +17,9 @@ def rows(user, panel):
 def test_explanations_follow_the_evidence_and_can_be_entered(asia):
     asia.click_button("Explain")
     panel = asia.window.explanations
-    assert rows(asia, panel)[0] == ("1. The best", "29.0%")
+    assert rows(asia, panel)[0] == ("1. The most likely", "29.0%")
     asia.click(asia.at("dysp", "yes"))
-    assert rows(asia, panel)[0] == ("1. The best", percent(0.20111652 / 0.4359706))
+    assert rows(asia, panel)[0] == ("1. The most likely", percent(0.20111652 / 0.4359706))
     asia.click_button("Enter as evidence")
     assert asia.beliefs("bronc") == [1, 0] and len(asia.document.findings) == 8
     asia.press("Ctrl+Z")
@@ -30,7 +30,7 @@ def test_joint_and_map_over_selected_nodes(asia):
     asia.click(asia.at("smoke"))
     asia.click(asia.at("bronc"), CONTROL)
     asia.press("Ctrl+J")
-    expected = [("no · no", "35.0%"), ("yes · yes", "30.0%"), ("yes · no", "20.0%"), ("no · yes", "15.0%")]
+    expected = [("no\tno", "35.0%"), ("yes\tyes", "30.0%"), ("yes\tno", "20.0%"), ("no\tyes", "15.0%")]
     assert rows(asia, asia.window.joint) == expected
     asia.press("Ctrl+M")
     assert [figure for _, figure in rows(asia, asia.window.explanations)] == [

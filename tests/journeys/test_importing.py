@@ -15,7 +15,7 @@ from bnstudio.project import store
 from bnstudio.ui.importing.data_page import DataPage
 from support.documents import every_kind
 from support.shared import FIXTURES, shared
-from support.user import CONTROL, LEFT, PLAIN
+from support.user import CONTROL, LEFT, PLAIN, click_row
 
 
 @pytest.fixture
@@ -33,11 +33,6 @@ def page_for(user, path):
     user.click_button("Choose a file…")
     user.choose_file(path)
     return (QApplication.activeModalWidget() or user.window).findChild(DataPage)
-
-
-def click_row(user, view, text, modifier=PLAIN):
-    (item,) = view.findItems(text, Qt.MatchFlag.MatchExactly)
-    user.click(view.visualItemRect(item).center(), modifier, widget=view.viewport())
 
 
 def test_a_messy_survey_is_mended_in_the_wizard(user, survey):

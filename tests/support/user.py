@@ -136,3 +136,8 @@ class User:
         self.workspace.close()
         self.window.hide()
         self.window.deleteLater()
+
+
+def click_row(user, view, text, modifier=PLAIN):
+    (item,) = view.findItems(text, Qt.MatchFlag.MatchExactly)
+    user.click(view.visualItemRect(item).center(), modifier, widget=view.viewport())

@@ -34,13 +34,13 @@ def marked_arc(
             outline = Stroke((*head.points, *head.points[:2]), colour, 1.2 * scale)
             ends += [head._replace(colour=colours.surface), outline]
         points = (shaft.points if mark == Mark.ARROW else points)[::-1]
-    if remark.confidence is not None:
+    if remark.confidence is not None and remark.confidence < 1:
         (x, y), size = _middle(points), round(10 * scale)
         tag = Rect(x - 1.8 * size, y - 0.75 * size, 3.6 * size, 1.5 * size)
         text = Label(
             x,
             y,
-            f"{remark.confidence:.0%}",
+            f"{min(remark.confidence, 0.99):.0%}",
             size,
             colours.text if remark.confidence >= 0.5 else colours.danger,
             0.5,
@@ -73,7 +73,7 @@ def legend(remarks: Collection[Remark]) -> str:
         ),
         (
             any(remark.confidence is not None for remark in remarks),
-            "A percentage: how many resamples had that edge.",
+            "A percentage: how many resamples had that edge. A thick arc with none was in all.",
         ),
     )
     return " ".join(meaning for occurs, meaning in meanings if occurs)

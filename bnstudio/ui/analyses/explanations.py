@@ -34,7 +34,7 @@ class ExplanationsPanel(LiveAnalysis):
         )
         self.ranking, self.states = Ranking("Explanations"), Ranking("States of the explanation")
         self._caption = label(role="muted", wrap=True)
-        how_many = row(label("The best", "muted"), self._count, STRETCH)
+        how_many = row(label("Show the", "muted"), self._count, label("most likely", "muted"), STRETCH)
         results = column(
             how_many,
             self.ranking,
@@ -57,17 +57,13 @@ class ExplanationsPanel(LiveAnalysis):
     def present(self, document: Document, answer: list[Explanation]) -> str:
         self._found, self._network = answer, document.network
         self._observed = {name for name, finding in document.evidence.items() if finding.state is not None}
-        rows = []
+        rows, tiny = [], answer[-1].probability < 0.001
         for rank, found in enumerate(answer, 1):
             changes = ", ".join(": ".join(self._labels(found, name)) for name in self._changes(found)[:6])
-            figure = (
-                numbers.percent(found.probability)
-                if found.probability > 1e-4
-                else numbers.from_log(found.log_probability)
-            )
+            figure = numbers.from_log(found.log_probability) if tiny else numbers.percent(found.probability)
             rows.append(
                 (
-                    f"{rank}. {changes or 'The best'}",
+                    f"{rank}. {f'But {changes}' if changes else 'The most likely'}",
                     figure,
                     math.exp(found.log_probability - answer[0].log_probability),
                 )
@@ -86,12 +82,17 @@ class ExplanationsPanel(LiveAnalysis):
         changes = set(self._changes(found))
         names = sorted(found.states, key=lambda name: (name not in changes, name in self._observed))
         self._caption.setText(
-            f"Number {rank + 1} in full; • differs from the best."
+            f"Number {rank + 1} in full; • differs from the first."
             if rank
-            else "The best in full. The others name what they change."
+            else "The most likely, in full. Click another to see it."
         )
         labelled = ((name, *self._labels(found, name)) for name in names)
-        self.states.show_rows([("• " * (name in changes) + node, state, 0) for name, node, state in labelled])
+        self.states.show_rows(
+            [
+                ("• " * (name in changes) + node, state + " (observed)" * (name in self._observed), 0)
+                for name, node, state in labelled
+            ]
+        )
 
     def _labels(self, found: Explanation, name: str) -> tuple[str, str]:
         node = self._network[name]

@@ -12,7 +12,7 @@ from bnstudio.project import numbers
 from bnstudio.project.document import Document
 from bnstudio.ui.analyses.live import LiveAnalysis
 from bnstudio.ui.analyses.ranking import Ranking, Row
-from bnstudio.ui.widgets import column, label
+from bnstudio.ui.widgets import column, configured
 
 _MOST_ROWS = 1000
 
@@ -26,7 +26,7 @@ def _likeliest_first(document: Document, joint: Joint) -> list[Row]:
         for name, states in zip(joint.names, np.unravel_index(places, joint.probabilities.shape), strict=True)
     ]
     return [
-        (" · ".join(states), numbers.estimate(values[place], errors[place]), float(values[place]))
+        ("\t".join(states), numbers.estimate(values[place], errors[place]), float(values[place]))
         for place, *states in zip(places.tolist(), *columns, strict=True)
     ]
 
@@ -38,7 +38,10 @@ class JointPanel(LiveAnalysis):
             "Together",
             "Select two or more nodes on the canvas, with Ctrl-click or a drag, and use them here.",
         )
-        self.ranking, self._heading = Ranking("Combinations of states"), label(role="muted", wrap=True)
+        self.ranking, self._heading = Ranking("Combinations of states"), Ranking("Nodes")
+        configured(self._heading, enabled=False, maximumHeight=26, minimumHeight=26).setStyleSheet(
+            "border: 0; background: transparent"
+        )
         self.assemble(
             "How likely is each combination?",
             "Joint posterior",
@@ -56,7 +59,7 @@ class JointPanel(LiveAnalysis):
 
     def present(self, document: Document, answer: tuple[Joint, list[Row]]) -> str:
         joint, rows = answer
-        self._heading.setText(" · ".join(document.network[name].label for name in joint.names))
+        self._heading.show_rows([("\t".join(document.network[name].label for name in joint.names), "", 0)])
         self.ranking.show_rows(rows)
         cut = f"The {len(rows):,} likeliest of {joint.probabilities.size:,}. " * (
             len(rows) < joint.probabilities.size

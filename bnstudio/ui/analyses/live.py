@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
-from bnengine.errors import BNError, listing
+from bnengine.errors import BNError, ImpossibleEvidenceError, listing
 from bnengine.model.node import Node
 from bnengine.progress import Progress
 from bnstudio.control.controller import Controller
@@ -149,7 +149,14 @@ class LiveAnalysis(QWidget):
         self._settle(self.present(document, answer), "caution", answered=True)
 
     def _refuse(self, error: BNError) -> None:
-        self._settle(str(error), "error", answered=False)
+        impossible = isinstance(
+            error, ImpossibleEvidenceError
+        )  # the canvas names the findings, by their titles
+        self._settle(
+            "The evidence is impossible. Take a finding back." if impossible else str(error),
+            "error",
+            answered=False,
+        )
 
     def _settle(self, remark: str, role: str, answered: bool) -> None:
         self._job = None

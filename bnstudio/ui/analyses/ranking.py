@@ -11,9 +11,10 @@ from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import paint_pair, tooltip
 
 _FIGURE, _BAR = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+_FIGURE_WIDTH = 76
 
 Row = tuple[str, str, float]
-"""What the outcome is, its figure, and its bar's length from 0 to 1."""
+"""What the outcome is, its figure, and its bar's length from 0 to 1. Tabs set the first in columns."""
 
 
 class Ranking(QListWidget):
@@ -49,4 +50,9 @@ class _Bars(QStyledItemDelegate):
             line = QRectF(rect.x() + 6, rect.bottom() - 4, max((rect.width() - 12) * bar, 1), 3)
             painter.fillRect(line, QColor(colours.bar if enabled else colours.outline))
         ink = colours.text if enabled else colours.muted
-        paint_pair(painter, rect.adjusted(6, -2, -6, -2), index.data(), ink, index.data(_FIGURE), ink)
+        area, cells = rect.adjusted(6, -2, -6, -2), index.data().split("\t")
+        paint_pair(painter, area, cells[0] * (len(cells) == 1), ink, index.data(_FIGURE), ink)
+        width = (area.width() - _FIGURE_WIDTH) / len(cells)
+        for place, cell in enumerate(cells if len(cells) > 1 else ()):
+            text = painter.fontMetrics().elidedText(cell, Qt.TextElideMode.ElideRight, int(width) - 4)
+            painter.drawText(area.adjusted(place * width, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)

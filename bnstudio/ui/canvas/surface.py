@@ -4,7 +4,7 @@ import itertools
 import statistics
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,6 +13,7 @@ from bnstudio.control.workspace import Workspace
 from bnstudio.project import arrange, layout
 from bnstudio.project.document import Document, Selection
 from bnstudio.project.drawing import cards
+from bnstudio.project.drawing.arcs import marked_arc
 from bnstudio.project.drawing.picture import extent
 from bnstudio.project.drawing.routing import arrow
 from bnstudio.project.drawing.shapes import Box, Point, Rect, Shape
@@ -26,6 +27,7 @@ _EMPTY_HINT = (
 )
 _ROUTING_SLICE = 0.006
 _ALARM_MS = 3000
+_NOTICE_ROOM = 48
 _HUGE, _LEGIBLE = 150, 0.66  # nodes, and zoom
 
 
@@ -80,7 +82,15 @@ class Surface(QWidget):
         return Camera.centred((x, y), _LEGIBLE, self.size())
 
     def _frame_whole(self) -> Camera:
-        return Camera.fitting(self.scene.bounds, self.size()) if self.scene.cards else Camera()
+        """With room for a notice above, unless that would shrink the cards past showing their states."""
+        if not self.scene.cards:
+            return Camera()
+        roomy = Camera.fitting(self.scene.bounds, self.size() - QSize(0, _NOTICE_ROOM))
+        return (
+            roomy.panned(QPointF(0, _NOTICE_ROOM))
+            if roomy.zoom >= BARS_FROM
+            else Camera.fitting(self.scene.bounds, self.size())
+        )
 
     def _frame(self) -> None:
         """Frame the network, and keep doing so as the canvas is resized, until the view or the network changes."""
@@ -208,11 +218,16 @@ class Surface(QWidget):
             )
         marked |= dict.fromkeys(itertools.pairwise(self._alarm), (colours.danger, 3.0))
         thinnest = 0.7 / self.camera.zoom
+        remarks = scene.document.shown_remarks if self.camera.zoom >= TITLES_FROM else {}
         arcs: list[Shape] = [
             shape
             for arc, (colour, width) in marked.items()
             if arc in scene.routes
-            for shape in arrow(scene.routes[arc], colour, width * max(thinnest, 1))
+            for shape in (
+                marked_arc(scene.routes[arc], remarks[arc], colours, max(thinnest, 1), colour)
+                if arc in remarks
+                else arrow(scene.routes[arc], colour, width * max(thinnest, 1))
+            )
         ]
         visible = set(scene.card_index.touching(self.camera.seen(self.size())))
         rings: list[Shape] = [
@@ -229,7 +244,7 @@ class Surface(QWidget):
         ]
         with QPainter(self) as painter:
             self._renderer.paint(
-                painter, self.camera, self.size(), self.devicePixelRatioF(), arcs, rings + self.overlay
+                painter, self.camera, self.size(), self.devicePixelRatioF(), arcs + rings, self.overlay
             )
             if not scene.cards and not scene.notes:
                 painter.setFont(self.font())

@@ -46,7 +46,7 @@ class CutsEditor(QWidget):
             maximumWidth=120,
             toolTip="Numbers that stand for a gap, with spaces between them",
         )
-        points = row(label("Cuts", "muted"), self.points)
+        points = row(label("Drag or type cuts", "muted"), self.points)
         self._cutting = panel(row(self.method, self.count, self.target, STRETCH))
         self._points = panel(points)
         footer = row(self._points, label("Gaps", "muted"), self.missing, grow=self._points)

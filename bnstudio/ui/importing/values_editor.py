@@ -45,7 +45,7 @@ class ValuesEditor(QWidget):
             QTreeWidget(), accessibleName="Values", rootIsDecorated=False, uniformRowHeights=True
         )
         self.values.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
-        self.values.setHeaderLabels(["Value", "Rows", "Read as" if source.network else "Also spelled"])
+        self.values.setHeaderLabels(["Value", "Rows", "Read as" if source.network else "Remark"])
         self.values.setColumnWidth(0, 150)
         self.values.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self._merge, self._split = button("Merge", self._merge_chosen), button("Split", self._split_chosen)
@@ -80,7 +80,7 @@ class ValuesEditor(QWidget):
         self.values.clear()
         for value in (*states, *markers):
             texts = self._groups.get(value, [value])
-            remark, colour = ", ".join(text for text in texts if text != value), colours.muted
+            remark, colour = ", ".join(f"also {text}" for text in texts if text != value), colours.muted
             if node and (value in node.states or matches.get(value, -1) >= 0):
                 remark, colour = (
                     node.state_labels[matches[value] if value in matches else node.state_index(value)],

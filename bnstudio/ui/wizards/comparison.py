@@ -17,7 +17,7 @@ from bnstudio.project.document import Document
 from bnstudio.project.drawing.picture import Picture, picture
 from bnstudio.project.learning import remarks_of
 from bnstudio.ui.dialogs import Dialog, FileChooser, default_button
-from bnstudio.ui.painting import PictureView
+from bnstudio.ui.picture_view import PictureView
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import STRETCH, column, frame, label, row
 from bnstudio.ui.wizards import fields

@@ -13,10 +13,11 @@ from bnengine.limits import MAX_REPEATS
 from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
 from bnstudio.project.document import Document
+from bnstudio.project.drawing.arcs import legend
 from bnstudio.project.drawing.picture import Picture, picture
 from bnstudio.project.learning import columns_for, learned_document, with_confidence
 from bnstudio.ui.dialogs import FileChooser
-from bnstudio.ui.painting import PictureView
+from bnstudio.ui.picture_view import PictureView
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import STRETCH, button, column, frame, label, panel, row
 from bnstudio.ui.wizards import fields
@@ -62,7 +63,8 @@ class ConfidenceWizard(Wizard):
             fields.form(self.resamples, self.seed, *[self.prior_network] * self._method.needs_prior_network),
         )
         self._summary, self._preview = label(role="strong"), PictureView("Confidence in the arcs")
-        self.pairs = fields.listing_view("Edges", ["Edge", "Found", "This way"])
+        self._legend = label(role="muted", wrap=True)
+        self.pairs = fields.listing_view("Edges", ["Edge", "Found", "Directed"])
         self.pairs.setFixedWidth(380)
         self.threshold = fields.whole("Threshold", 50, 1, 100, suffix="%")
         framed = frame("card", column(self._preview, margin=4))
@@ -76,7 +78,7 @@ class ConfidenceWizard(Wizard):
         body = row(framed, self.pairs, spacing=12, grow=framed)
         self.build(
             panel(column(settings, STRETCH)),
-            panel(column(self._summary, body, averaging, spacing=8, grow=body)),
+            panel(column(self._summary, body, self._legend, averaging, spacing=8, grow=body)),
         )
 
     def work(self) -> Callable[[Progress], _Outcome]:
@@ -106,11 +108,15 @@ class ConfidenceWizard(Wizard):
             f"{sure} of {counted(len(shares), 'arc')} held in at least half of "
             f"{counted(self._confidence.resamples, 'resample')}"
         )
+        self._legend.setText(legend(self._marked.remarks.values()))
         self._preview.show_picture(drawing)
         pairs = self._confidence.pairs()[:_MOST_PAIRS]
         fields.fill(
             self.pairs,
-            ([f"{a} → {b}", f"{edges:.0%}", f"{arrows:.0%}"] for a, b, edges, arrows in pairs),
+            (
+                [f"{a} {'→' if arrows > edges / 2 else '–'} {b}", f"{edges:.0%}", f"{arrows:.0%}"]
+                for a, b, edges, arrows in pairs
+            ),
             numbers=True,
         )
 

@@ -74,6 +74,7 @@ def form(*fields: QWidget, caption_width: int = 150) -> QFormLayout:
     for field in fields:
         caption = label(field.accessibleName())
         caption.setMinimumWidth(caption_width)
+        field.setFixedWidth(230 if caption_width else 190)
         layout.addRow(caption, field)
     return layout
 
@@ -136,7 +137,7 @@ class NetworkChoice(QComboBox):
 
     def __init__(self, name: str, workspace: Workspace, chooser: FileChooser) -> None:
         super().__init__()
-        configured(self, accessibleName=name, minimumWidth=180, maximumWidth=240)
+        configured(self, accessibleName=name)
         self._workspace, self._chooser = workspace, chooser
         self._networks: list[Network | None] = [None]
         self.addItems(["None", "From a file…"])

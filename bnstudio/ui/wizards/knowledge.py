@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QTreeWidget, QTreeWidgetItem
 
 from bnengine.data.table import Column
+from bnengine.errors import counted
 from bnengine.learning.settings import Arc, Method
 from bnengine.limits import MAX_PARENTS
 from bnstudio.control.workspace import Workspace
@@ -26,7 +27,7 @@ class KnowledgeCard(QFrame):
         self._tiers: dict[str, int] = {}
         self._arcs: dict[Arc, bool] = {}  # whether each is required or forbidden
         self._items: list[QTreeWidgetItem] = []
-        self.columns = fields.listing_view("Columns", ["Column", "Tier", "Gaps"])
+        self.columns = fields.listing_view("Columns", ["Column", "Tier", "Gap is a state"])
         self.columns.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         tiers = {0: "Last", **{tier: f"Tier {tier}" for tier in range(1, _TIERS + 1)}}
         self.tier = combo("Time tier", tiers, self._put_in_tier)
@@ -34,8 +35,6 @@ class KnowledgeCard(QFrame):
             "Arcs never run from a later tier to an earlier one. Columns in no tier come last."
         )
         self.parent_column, self.child_column = combo("From", {}), combo("To", {})
-        for box in (self.parent_column, self.child_column):
-            box.setFixedWidth(170)
         self.arcs = fields.listing_view("Known arcs", ["Arc", "Is"])
         self.arcs.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.max_parents = fields.whole(
@@ -51,8 +50,8 @@ class KnowledgeCard(QFrame):
         )
         ends = fields.form(self.parent_column, self.child_column, caption_width=0)
         halves = row(spacing=14)
-        halves.addLayout(column(row(label("Put the selected in"), self.tier, STRETCH), self.columns), 1)
-        halves.addLayout(column(ends, verdicts, self.arcs), 1)
+        halves.addLayout(column(row(label("Put the selected in"), self.tier, STRETCH), self.columns), 6)
+        halves.addLayout(column(ends, verdicts, self.arcs), 5)
         limits = fields.form(self.max_parents, self.start)
         title = row(label("What do you know already?", "strong"), label("Optional", "muted"), STRETCH)
         self.setLayout(column(title, halves, self.gaps_note, limits, margin=14, spacing=8, grow=halves))
@@ -65,7 +64,10 @@ class KnowledgeCard(QFrame):
         self._arcs = {arc: required for arc, required in self._arcs.items() if {*arc} <= {*names}}
         self._items = fields.fill(
             self.columns,
-            ([c.name, str(self._tiers.get(c.name) or ""), f"{c.gaps:,}" if c.gaps else ""] for c in columns),
+            (
+                [c.name, str(self._tiers.get(c.name) or ""), counted(c.gaps, "gap") if c.gaps else ""]
+                for c in columns
+            ),
         )
         for item in self._items:
             if item.text(_GAPS):

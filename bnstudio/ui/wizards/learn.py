@@ -15,7 +15,7 @@ from bnstudio.project.drawing.arcs import legend
 from bnstudio.project.drawing.picture import Picture, picture
 from bnstudio.project.learning import learned_document
 from bnstudio.ui.dialogs import FileChooser
-from bnstudio.ui.painting import PictureView
+from bnstudio.ui.picture_view import PictureView
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import (
     STRETCH,

@@ -79,7 +79,7 @@ class MethodPage(QWidget):
             "Which columns depend on which?", fields.form(self.algorithm), self._about, self._form, STRETCH
         )
         left = column(graph, fields.card("How strongly?", self.estimator.layout), spacing=12, grow=graph)
-        graph.setFixedWidth(440)
+        graph.setFixedWidth(428)
         self.setLayout(row(left, self.knowledge, spacing=12, grow=self.knowledge))
         for box in (self.algorithm, self.score):
             box.currentIndexChanged.connect(self._show_what_applies)

@@ -107,11 +107,11 @@ class Wizard(Dialog):
         self.forward.setText(("Next", *self.VERBS)[page])
         self.forward.setVisible(bool(self.forward.text()))
         self.back.setVisible(page != DATA)
-        show_text(self.problem, "")
         self._enable()
 
     def _enable(self) -> None:
         self.forward.setEnabled(self.attached.isChecked() or self.data.source.is_ready)
+        show_text(self.problem, "" if self.attached.isChecked() else self.data.source.obstacle)
 
     def _cancel(self) -> None:
         self.data.source.cancel()
@@ -157,3 +157,4 @@ class Wizard(Dialog):
     def _finish(self, outcome: Any) -> None:
         self.show_outcome(outcome)
         self.turn_to(RESULT)
+        self.forward.setFocus()

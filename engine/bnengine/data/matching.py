@@ -105,6 +105,6 @@ def recoded(node: Node, column: Column) -> Codes:
     if unknown:
         raise BNError(
             f"The column {quoted(column.name)} holds {listing(map(quoted, unknown))}, "
-            f"but the states of {quoted(node.name)} are {listing(map(quoted, node.states), 12)}."
+            f"but the states of {quoted(node.label)} are {listing(map(quoted, node.states), 12)}."
         )
     return codes

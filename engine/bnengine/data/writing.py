@@ -49,7 +49,15 @@ def check_destination(path: PathLike, rows: int = 0, columns: int = 0) -> None:
         )
 
 
-def write_columns(columns: Mapping[str, Cells], rows: int, path: PathLike, progress: Progress) -> None:
+def write_columns(
+    columns: Mapping[str, Cells],
+    rows: int,
+    path: PathLike,
+    progress: Progress,
+    separator: str = ",",
+    decimal: str = ".",
+) -> None:
+    """`separator` is for a .csv, and `decimal` for any text file."""
     check_destination(path, rows, len(columns))
     step, extension = _CELLS_AT_ONCE // max(len(columns), 1), files.extension(path)
 
@@ -67,7 +75,11 @@ def write_columns(columns: Mapping[str, Cells], rows: int, path: PathLike, progr
             with (gzip.open if files.is_gzipped(path) else open)(temporary, "wb") as file:
                 file.writelines(
                     _text(
-                        columns, blocks(), "," if extension == ".csv" else "\t", "*" * (extension == ".cas")
+                        columns,
+                        blocks(),
+                        separator if extension == ".csv" else "\t",
+                        decimal,
+                        "*" * (extension == ".cas"),
                     )
                 )
 
@@ -77,7 +89,9 @@ def _positions(cells: tuple[Sequence[str], NDArray[np.integer]], block: slice) -
     return cells[1][block].astype(np.int32) % np.int32(len(cells[0]))
 
 
-def _text(columns: Mapping[str, Cells], blocks: Iterator[slice], separator: str, gap: str) -> Iterator[bytes]:
+def _text(
+    columns: Mapping[str, Cells], blocks: Iterator[slice], separator: str, decimal: str, gap: str
+) -> Iterator[bytes]:
     def field(text: str) -> str:
         text = guarded(text) or gap
         special = any(sign in text for sign in f'{separator}"\n\r;{" " * bool(gap)}')
@@ -92,7 +106,10 @@ def _text(columns: Mapping[str, Cells], blocks: Iterator[slice], separator: str,
     def part(name: str, block: slice) -> pyarrow.Array:
         if isinstance(cells := columns[name], tuple):
             return fields[name].take(_positions(cells, block))
-        return pyarrow.array(cells[block], mask=np.isnan(cells[block])).cast(pyarrow.string()).fill_null(gap)
+        numbers = (
+            pyarrow.array(cells[block], mask=np.isnan(cells[block])).cast(pyarrow.string()).fill_null(gap)
+        )
+        return numbers if decimal == "." else pyarrow.compute.replace_substring(numbers, ".", decimal)
 
     yield (separator.join(map(field, columns)) + "\n").encode()
     for block in blocks:

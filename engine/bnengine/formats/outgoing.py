@@ -129,7 +129,7 @@ class Outgoing:
         for part, formats in ((Part.DECISIONS, "XDSL, DNE, NET or XMLBIF"), (Part.TIME, "XDSL")):
             if part in lost:
                 raise BNError(
-                    f"{title} has no place for {part}, so the model would be another. Use {formats}."
+                    f"{title} has no place for {part}, and leaving that out would change the model. Use {formats}."
                 )
         self.network = _without_sums(content.network) if Part.SUMS in lost else content.network
         self.nodes = self.network.nodes

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bnengine.errors import counted
 from bnengine.graph.essential import essential_graph
-from bnengine.graph.marks import Edge, edges_of
+from bnengine.graph.marks import Edge, Mark, edges_of
 from bnengine.model.network import Network
 
 
@@ -35,8 +35,12 @@ def essential_edges(network: Network) -> list[Edge]:
     return edges_of(essential_graph(graph), list(network.by_name))
 
 
+def _heads(edge: Edge) -> set[str]:
+    return {name for name, mark in ((edge.first, edge.start), (edge.second, edge.end)) if mark == Mark.ARROW}
+
+
 def compare(first: Network | Iterable[Edge], second: Network | Iterable[Edge]) -> Comparison:
-    """Nodes are matched by name."""
+    """Nodes are matched by name, and edges by their arrowheads."""
     ours, theirs = (
         {
             frozenset((e.first, e.second)): e
@@ -46,8 +50,8 @@ def compare(first: Network | Iterable[Edge], second: Network | Iterable[Edge]) -
     )
     shared = [(edge, theirs[pair]) for pair, edge in ours.items() if pair in theirs]
     return Comparison(
-        tuple(edge for edge, other in shared if edge in (other, other.turned())),
-        tuple((edge, other) for edge, other in shared if edge not in (other, other.turned())),
+        tuple(edge for edge, other in shared if _heads(edge) == _heads(other)),
+        tuple((edge, other) for edge, other in shared if _heads(edge) != _heads(other)),
         tuple(edge for pair, edge in ours.items() if pair not in theirs),
         tuple(edge for pair, edge in theirs.items() if pair not in ours),
     )

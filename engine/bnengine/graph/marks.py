@@ -35,7 +35,11 @@ class Edge:
 
     @property
     def sign(self) -> str:
-        return f"{' -<o'[self.start]}-{' ->o'[self.end]}".replace("-->", "->").replace("---", "--")
+        return (
+            f"{' -<o'[self.start]}-{' ->o'[self.end]}".replace("-->", "->")
+            .replace("<--", "<-")
+            .replace("---", "--")
+        )
 
     def __str__(self) -> str:
         return f"{self.first} {self.sign} {self.second}"

@@ -40,7 +40,7 @@ class Approximation:
     @property
     def sentence(self) -> str:
         worth = (
-            f", worth about {self.effective_samples:,.0f}"
+            f", as good as {self.effective_samples:,.0f} unweighted ones"
             if self.effective_samples < 0.95 * self.samples
             else ""
         )

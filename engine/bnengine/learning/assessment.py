@@ -102,4 +102,5 @@ def _roc(scores: Floats, actual: np.ndarray, weights: Floats) -> tuple[float | N
 def _calibration(scores: Floats, actual: np.ndarray, weights: Floats) -> Curve:
     bins = np.minimum((scores * _CALIBRATION_BINS).astype(int), _CALIBRATION_BINS - 1)
     cases, said, seen = (np.bincount(bins, weights * each) for each in (1, scores, actual))
-    return _curve(said[cases > 0] / cases[cases > 0], seen[cases > 0] / cases[cases > 0])
+    shown = (cases > 0) & (cases >= min(10, cases.sum() / 50))  # a share of a few cases is only noise
+    return _curve(said[shown] / cases[shown], seen[shown] / cases[shown])

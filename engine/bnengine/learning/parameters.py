@@ -74,6 +74,8 @@ def fitted(
             em.run(number, start) for number, start in enumerate(_starts(nodes, counts, fitting, progress))
         ]
         _, counts, rounds, remarks = max(runs, key=lambda run: run[0])
+        for hidden in (node for node in nodes if node.id not in columns or columns[node.id].max() < 0):
+            _keep_meaning(network, hidden, counts)
         notes += ["EM filled in what was not seen, assuming that it is missing at random.", *remarks]
     result = with_counts(network, counts, fitting.estimator)
     notes += rows_without_data(network, counts)
@@ -133,6 +135,25 @@ def _teachable(
     if not nodes:
         raise BNError(" ".join(["There is no table to fit.", *notes]))
     return nodes, notes
+
+
+def _keep_meaning(network: Network, hidden: Node, counts: dict[int, Floats]) -> None:
+    """The data cannot tell a hidden node's states apart by name, so match them to the tables as they stood."""
+    from scipy.optimize import linear_sum_assignment  # slow to load
+
+    children, size = network.children[hidden.id], len(hidden.states)
+    axes = {hidden.id: -1, **{child: network.by_id[child].parents.index(hidden.id) for child in children}}
+    if axes.keys() - counts.keys():
+        return  # a table that was not fitted has held the states in place
+    agreement = np.zeros((size, size))
+    for node, axis in axes.items():
+        logs = np.log(network.by_id[node].table.probabilities + 1e-6)
+        agreement += (
+            logs.swapaxes(0, axis).reshape(size, -1) @ counts[node].swapaxes(0, axis).reshape(size, -1).T
+        )
+    order = linear_sum_assignment(agreement, maximize=True)[1]
+    for node, axis in axes.items():
+        counts[node] = counts[node].take(order, axis)
 
 
 def _starts(nodes: list[Node], counts: Tables, fitting: Fitting, progress: Progress) -> Iterator[Tables]:

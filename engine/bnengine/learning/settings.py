@@ -217,9 +217,7 @@ class FitRecord:
 
     @property
     def sentence(self) -> str:
+        what = counted(len(self.nodes), "table") if len(self.nodes) > 6 else listing(map(quoted, self.nodes))
         runs = f", the best of {self.runs} runs" * (self.runs > 1)
         em = f" EM took {counted(self.rounds, 'round')}{runs}, with seed {self.seed}." * (self.rounds > 0)
-        return (
-            f"Fitted {listing(map(quoted, self.nodes))} to {_rows_of(self.rows, self.source)} "
-            f"by {self.estimator.phrase}.{em}"
-        )
+        return f"Fitted {what} to {_rows_of(self.rows, self.source)} by {self.estimator.phrase}.{em}"

@@ -126,3 +126,10 @@ def test_cases_that_kept_tables_rule_out_are_counted():
 def test_refusals(table, settings, words):
     with pytest.raises(bn.BNError, match=words):
         bn.fit(n0(), table, **settings)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_hidden_node_keeps_the_meaning_of_its_states(seed):
+    guess = binary(H=0.5, **{name: ("H", [0.4, 0.6]) for name in "XYZ"})
+    found = bn.fit(guess, table_with_counts("XYZ", [365, *[45] * 6, 365]), start="random", seed=seed)
+    assert found["X"].table.values[:, 1] == approx([0.1, 0.9], abs=0.01)
