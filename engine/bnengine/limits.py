@@ -22,6 +22,7 @@ MAX_EXACT_ENTRIES = 1_000_000_000  # in all the cliques of one query
 MAX_EXACT_BYTES = 1_500_000_000
 MAX_JOINT_CELLS = MAX_TABLE_CELLS
 MAX_EXPLANATIONS = 1_000
+MAX_LEARNED_COLUMNS = 2_000
 MAX_REPEATS = 10_000  # restarts, resamples, folds or rounds of EM
 
 

@@ -7,9 +7,9 @@ from graphlib import CycleError, TopologicalSorter
 import numpy as np
 
 from bnengine.arrays import Flags
-from bnengine.errors import BNError, counted, quoted, suggestion
+from bnengine.errors import BNError, TooLargeError, counted, quoted, suggestion
 from bnengine.learning.settings import ALGORITHMS, CLASSIFIERS, SEARCHES, Arc, Method
-from bnengine.limits import MAX_PARENTS, check_table_size
+from bnengine.limits import MAX_LEARNED_COLUMNS, MAX_PARENTS, check_table_size
 
 _LIKELIHOOD_PARENTS = 3  # with no penalty, every further parent gains
 
@@ -31,6 +31,10 @@ def parents_in(arcs: Flags) -> list[tuple[int, ...]]:
 
 def constraints_of(method: Method, names: Sequence[str], sizes: Sequence[int]) -> Constraints:
     """Raises, naming the cause, if the knowledge contradicts itself or the learner."""
+    if len(names) > MAX_LEARNED_COLUMNS:
+        raise TooLargeError(
+            f"A graph can be learned on {MAX_LEARNED_COLUMNS:,} columns at most, not {len(names):,}."
+        )
     numbers = {name: number for number, name in enumerate(names)}
 
     def number(name: str) -> int:
@@ -63,6 +67,10 @@ def constraints_of(method: Method, names: Sequence[str], sizes: Sequence[int]) -
     for what, arcs in (("required", required), ("starting", start)):
         if arcs.any() and (arcs is required or method.algorithm in SEARCHES):
             _check_arcs(what, arcs, bans, most, names, sizes)
+    for child in (
+        np.flatnonzero((required.sum(axis=1) - required[:, target]) > 1) if method.algorithm == "tan" else ()
+    ):
+        raise BNError(f"In TAN, {quoted(names[child])} can have only one parent beside the target.")
     if method.score == "likelihood" and method.algorithm in SEARCHES and most == MAX_PARENTS:
         most = max(_LIKELIHOOD_PARENTS, int(start.sum(axis=1).max()))
     return Constraints(~np.logical_or.reduce(list(bans.values())), required, most, start, target)

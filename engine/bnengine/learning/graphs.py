@@ -16,6 +16,7 @@ from bnengine.learning.local_search import local_search
 from bnengine.learning.orderings import order_search
 from bnengine.learning.scores import Graph, Joint, make_score
 from bnengine.learning.settings import BY_TESTS, SEARCHES, Method, arcs_text
+from bnengine.learning.trees import best_branching, naive_bayes
 from bnengine.limits import MAX_TABLE_CELLS
 from bnengine.progress import Progress
 
@@ -83,8 +84,6 @@ class Learner:
         elif algorithm in SEARCHES:
             graph = local_search(algorithm, score, constraints, method.restarts, self.random, progress)
         else:
-            from bnengine.learning.trees import best_branching, naive_bayes  # networkx is slow to load
-
             classifies = algorithm in ("naive-bayes", "tan")
             fixed = naive_bayes(constraints) if classifies else np.zeros_like(constraints.required)
             graph = (

@@ -1,9 +1,9 @@
 """Learners that give each node at most one parent of their own choosing. They make one pass per column."""
 
-import networkx as nx
 import numpy as np
 
 from bnengine.arrays import Flags
+from bnengine.graph.branching import maximum_branching
 from bnengine.learning.constraints import Constraints, parents_in
 from bnengine.learning.scores import Graph, Score
 from bnengine.progress import Progress
@@ -20,31 +20,20 @@ def naive_bayes(constraints: Constraints) -> Flags:
 def best_branching(
     score: Score, constraints: Constraints, fixed: Flags, spanning: bool, progress: Progress
 ) -> Graph:
-    """Add to the `fixed` arcs the forest that gains most (Chow and Liu); if `spanning`, even by nothing.
-
-    Knowledge, or a score that tells directions apart, makes this Edmonds' algorithm in place of Kruskal's.
-    """
+    """Add to the `fixed` arcs the forest that gains most (Chow and Liu); if `spanning`, even by nothing."""
     base, gains = parents_in(fixed), np.empty(fixed.shape)
     for child, parents in enumerate(base):
         progress.report("Measuring each pair", child / score.count)
         gains[child] = score.family(child, parents).gains + spanning
     usable = constraints.allowed & ~fixed & (gains > score.least_gain)
-    usable[(fixed.sum(axis=1) >= constraints.most_parents) | constraints.required.any(axis=1)] = False
+    usable[(fixed.sum(axis=1) >= constraints.most_parents)] = False
     weights = np.where(usable, gains, 0)
-    progress.report("Choosing the tree")
-    if constraints.required.any() or not np.allclose(weights, weights.T, atol=score.least_gain):
-        weights[constraints.required] = weights.sum() + 1
-        if constraints.target is not None:
-            weights[:, constraints.target] *= ~fixed[:, constraints.target]
-        arcs = nx.maximum_branching(nx.from_numpy_array(weights.T, create_using=nx.DiGraph)).edges
-    else:
-        forest = nx.maximum_spanning_tree(nx.from_numpy_array(weights))
-        roots = [
-            constraints.target if constraints.target in part else min(part)
-            for part in nx.connected_components(forest)
-        ]
-        arcs = [arc for root in roots for arc in nx.bfs_edges(forest, root)]
+    if constraints.target is not None:  # of equal trees, take the one that has it for a root
+        weights[constraints.target] *= 1 - 1e-6
+    weights[constraints.required] = weights.sum() + 1
+    if fixed.any():  # the target of a classifier stands outside the tree
+        weights[:, constraints.target] = 0
     chosen = fixed.copy()
-    for parent, child in arcs:
+    for parent, child in maximum_branching(weights):
         chosen[child, parent] = True
     return parents_in(chosen)

@@ -12,6 +12,7 @@ from pytest import approx
 import bnengine as bn
 from bnengine.data.table import GAP_STATE
 from bnengine.errors import CancelledError
+from bnengine.graph.branching import maximum_branching
 from bnengine.learning import structure
 from bnengine.learning.settings import ALGORITHMS, CLASSIFIERS, SEARCHES
 from support.networks import ASIA, binary, random_network
@@ -105,6 +106,7 @@ def test_every_learner_keeps_to_what_is_known(algorithm, seed):
         ({"required": ["AC", "BC"], "max_parents": 1}, "2 parents"),
         ({"required": ["AC", "BC"], "algorithm": "chow-liu"}, "limit is 1"),
         ({"required": ["BA"], "algorithm": "tan"}, "target has no parents"),
+        ({"required": ["BD", "CD"], "algorithm": "tan"}, "only one parent beside"),
         ({"start": ["AB"], "required": ["BA"]}, "starting arcs"),
         ({"tiers": ["AB", "B"]}, "two time tiers"),
         ({"forbidden": ["AZ"]}, "“Z” is not among"),
@@ -114,7 +116,7 @@ def test_every_learner_keeps_to_what_is_known(algorithm, seed):
 )
 def test_contradictions_are_refused(settings, words):
     with pytest.raises(bn.BNError, match=words):
-        learn(table_with_counts("ABC", [5] * 8), **settings)
+        learn(table_with_counts("ABCD", [5] * 16), **settings)
 
 
 @pytest.mark.parametrize("algorithm", SEARCHES)
@@ -152,6 +154,15 @@ def test_the_tree_is_the_likeliest_of_all_trees(target):
     assert plain_total(
         "likelihood", table, learn(table, "tan" if target else "chow-liu", target=target).arcs
     ) == approx(best)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_branching_is_as_heavy_as_networkx_finds(seed):
+    weights = np.random.default_rng(seed).integers(-5 * (seed % 4), 12, (11, 11)) * (1.0 - np.eye(11))
+    weights = np.maximum(weights + weights.T * (seed % 2), 0)
+    arcs = maximum_branching(weights)
+    theirs = nx.maximum_branching(nx.from_numpy_array(weights.T, create_using=nx.DiGraph))
+    assert nx.is_branching(nx.DiGraph(arcs)) and sum(weights[b, a] for a, b in arcs) == theirs.size("weight")
 
 
 def test_a_forest_leaves_out_what_a_tree_must_join():
