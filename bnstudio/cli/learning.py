@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import bnengine as bn
 from bnengine.data.table import DataTable
-from bnengine.errors import BNError, counted
+from bnengine.errors import BNError, counted, quoted
 from bnengine.learning import settings
 from bnengine.learning.settings import Estimator, Fitting, Method
 from bnengine.limits import MAX_PARENTS
@@ -133,12 +133,20 @@ def learn(options: Namespace, progress: Progress) -> None:
         raise BNError("Validation needs a column to predict. Name it with --target.")
     if options.average is not None and options.bootstrap is None:
         raise BNError("--average needs --bootstrap.")
+    if options.hold_out is not None and not 0 < options.hold_out < 1:
+        raise BNError("The share to hold out must lie between 0 and 1, such as 0.25.")
+    if options.prior_network and options.score != "bd":
+        raise BNError("--prior-network needs --score bd.")
+    if options.output and not options.output.parent.is_dir():
+        raise BNError(f"There is no folder {quoted(str(options.output.parent))}.")
     method, table = _method(options), read_data(options, progress).table
     note(table.notes)
     if options.start:
         method = replace(
             method, start=learning.arcs_among(read(options.start, progress).network, list(table.by_name))
         )
+        if not method.start:
+            raise BNError(f"No arc of {quoted(options.start.name)} joins two of the data's columns.")
     shared: dict[str, Any] = {
         "prior_network": options.prior_network and read(options.prior_network, progress).network,
         "progress": progress,

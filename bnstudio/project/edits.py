@@ -11,6 +11,7 @@ from bnengine.model.evidence import Finding, Findings
 from bnengine.model.network import unused_name
 from bnengine.model.table import ProbabilityTable
 from bnstudio.project.document import Document, Selection
+from bnstudio.project.learning import with_column_renamed
 
 
 def add_node(document: Document, x: float, y: float, name: str = "") -> Document:
@@ -53,7 +54,11 @@ def _with_findings_changed(document: Document, change: Callable[[int, Finding], 
 def describe_node(document: Document, node: int, field: str, text: str) -> Document:
     """Set a node's name, title, description or source."""
     changed = replace(document.network.by_id[node], **{field: text.strip()})  # type: ignore[arg-type]
-    return replace(document, network=document.network.with_nodes([changed]))
+    network, name = document.network.with_nodes([changed]), document.network.by_id[node].name
+    return replace(
+        document if name == changed.name else with_column_renamed(document, name, changed.name),
+        network=network,
+    )
 
 
 def describe_network(document: Document, field: str, text: str) -> Document:

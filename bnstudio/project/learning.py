@@ -10,6 +10,7 @@ from bnengine.errors import BNError, counted
 from bnengine.graph.marks import Edge
 from bnengine.learning.assessment import Validation
 from bnengine.learning.settings import Arc as NamedArc
+from bnengine.learning.settings import Method
 from bnengine.model.network import Network
 from bnengine.progress import Progress
 from bnstudio.project import fitting_in
@@ -52,13 +53,31 @@ def arcs_among(network: Network, columns: list[str]) -> tuple[NamedArc, ...]:
     )
 
 
-def columns_for(document: Document, table: DataTable) -> DataTable:
-    """All of the table that the network was learned from; of any other, the columns that feed its nodes."""
-    if document.learning and table is document.data and table.source == document.learning.source:
-        return table
-    if not (names := matched_columns(document.network, list(table.by_name)).values()):
+def columns_for(network: Network, table: DataTable) -> DataTable:
+    """The columns that feed the network's nodes."""
+    if not (names := matched_columns(network, list(table.by_name)).values()):
         raise BNError("No column of the data is named after a node.")
     return replace(table, columns=tuple(replace(table[name], objection="") for name in names))
+
+
+def method_for(document: Document, table: DataTable) -> Method:
+    """The way the network was learned, or the default, in terms of the table's columns."""
+    method = document.learning.method if document.learning else Method()
+    return method.renamed(matched_columns(document.network, list(table.by_name)))
+
+
+def with_column_renamed(document: Document, node: str, name: str) -> Document:
+    """Keep the attached data and the record of learning with a node that is about to be renamed."""
+    data, record = document.data, document.learning
+    if data is not None and name not in data.by_name:
+        old = matched_columns(document.network, list(data.by_name)).get(node)
+        data = replace(
+            data, columns=tuple(replace(c, name=name) if c.name == old else c for c in data.columns)
+        )
+    if record:
+        names = {each: each for each in document.network.by_name} | {node: name}
+        record = replace(record, method=record.method.renamed(names))
+    return replace(document, data=data, learning=record)
 
 
 def with_fit(document: Document, fitted: "Fitted") -> Document:

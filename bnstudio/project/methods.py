@@ -10,9 +10,22 @@ def methods(document: Document) -> list[str]:
     if record := document.learning:
         data = document.data
         reading = data.notes if data is not None and data.source == record.source else ()
-        paragraphs += [[record.sentence, *record.method.knowledge], list(reading), list(record.notes)]
+        edited = {node.id: {*node.parents} for node in document.network} != dict(
+            enumerate(map(set, record.parents))
+        )
+        since = ["The graph has since been edited by hand."] * edited
+        paragraphs += [[record.sentence, *record.method.knowledge, *since], list(reading), list(record.notes)]
     paragraphs += [[fit.sentence, *fit.notes] for fit in history.fits]
     return [text for sentences in (*paragraphs, [history.resampling]) if (text := " ".join(sentences))]
+
+
+def confidences(document: Document) -> list[tuple[str, str]]:
+    """Each arc that was not in every resample, weakest first."""
+    nodes = document.network.by_id
+    weak = sorted((r.confidence, arc) for arc, r in document.remarks.items() if r.confidence not in (None, 1))
+    return [
+        (f"{nodes[parent].label} → {nodes[child].label}", f"{share:.0%}") for share, (parent, child) in weak
+    ]
 
 
 def measures(validation: Validation) -> list[list[str]]:

@@ -21,7 +21,7 @@ from bnstudio.project.drawing.cards import Reading
 from bnstudio.project.drawing.picture import picture
 from bnstudio.project.drawing.svg import svg
 from bnstudio.project.facts import facts
-from bnstudio.project.methods import measures, methods
+from bnstudio.project.methods import confidences, measures, methods
 from bnstudio.project.problems import unfinished_notice
 from bnstudio_resources import FOLDER
 
@@ -58,6 +58,7 @@ def write_report(document: Document, path: PathLike, progress: Progress) -> None
         notice=obstacle or unfinished_notice(document.network),
         facts=facts,
         methods=methods(document),
+        confidences=confidences(document),
         measures=measures,
         legend=legend(document.shown_remarks.values()),
         table_rows=_table_rows,

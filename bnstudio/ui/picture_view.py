@@ -1,16 +1,20 @@
 """A picture that fits its widget, and can be looked into."""
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from bnstudio.project.drawing.picture import Picture
 from bnstudio.ui.painting import paint_picture
+from bnstudio.ui.theme import theme
+
+_LEGIBLE = 0.6
 
 
 class PictureView(QWidget):
-    def __init__(self, name: str) -> None:
-        super().__init__(accessibleName=name, toolTip="Scroll to zoom, and drag to pan")
+    def __init__(self, name: str, hint: str = "Scroll to zoom, and drag to pan") -> None:
+        super().__init__(accessibleName=name, toolTip=hint)
+        self._hint = hint
         self._picture: Picture | None = None
         self._zoom, self._shift, self._grip = 1.0, QPointF(), QPointF()
 
@@ -40,3 +44,8 @@ class PictureView(QWidget):
             with QPainter(self) as painter:
                 origin = QRectF(self.rect()).center() + self._shift - QPointF(*bounds.centre) * scale
                 paint_picture(painter, self._picture, scale, origin)
+                if self._zoom == 1 and scale < _LEGIBLE:
+                    painter.resetTransform()
+                    painter.setFont(self.font())
+                    painter.setPen(QColor(theme.colours.muted))
+                    painter.drawText(8, self.height() - 8, self._hint)

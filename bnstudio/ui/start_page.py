@@ -92,7 +92,7 @@ class StartPage(QScrollArea):
         return _tile(name, content, 72, run)
 
     def _example(self, example: Example) -> QPushButton:
-        preview = PictureView(example.title)
+        preview = PictureView(example.title, hint="")
         self._previews.append((example, preview))
         summary = label(example.summary, "muted", wrap=True)
         summary.setFixedHeight(2 * summary.fontMetrics().lineSpacing() + 2)

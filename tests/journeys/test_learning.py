@@ -10,6 +10,7 @@ from pytest import approx
 import bnengine as bn
 from bnengine.graph.marks import Mark
 from bnstudio.project import store
+from bnstudio.project.methods import methods
 from bnstudio.ui.wizards.comparison import ComparisonDialog
 from bnstudio.ui.wizards.learn import LearnWizard
 from support.networks import ASIA, random_network
@@ -193,11 +194,19 @@ def test_the_averaged_network_is_compared_with_the_truth(user, tmp_path):
     start_learning(user, tmp_path / "cases.csv")
     for text in ("Next", "Learn", "Use this network"):
         user.click_button(text)
+    user.click(user.at("smoke"))
+    user.press("F2")
+    user.type("smoker")
+    assert "smoker" in user.document.data.by_name
+    user.press("Ctrl+Z")
+    user.click(user.at("asia"))
+    user.press("Delete")
+    assert "edited by hand" in methods(user.document)[0]
     user.command("how sure")
     enter(QApplication.activeModalWidget().resamples, "10")
-    for text in ("Resample", "Use the averaged network", "Don't save"):
+    for text in ("Resample", "Open the averaged network", "Don't save"):
         user.click_button(text)
-    assert user.document.learning.resamples == 10
+    assert user.document.learning.resamples == 10 and "asia" not in user.document.network
     user.command("compare with")
     user.choose_file(ASIA)
     assert len(QApplication.activeModalWidget().comparison.same) >= 7

@@ -19,7 +19,7 @@ from bnstudio.project.learning import remarks_of
 from bnstudio.ui.dialogs import Dialog, FileChooser, default_button
 from bnstudio.ui.picture_view import PictureView
 from bnstudio.ui.theme import theme
-from bnstudio.ui.widgets import STRETCH, column, frame, label, row
+from bnstudio.ui.widgets import STRETCH, column, frame, label, row, tooltip
 from bnstudio.ui.wizards import fields
 
 _EXPLANATION = (
@@ -39,6 +39,11 @@ def ask_to_compare(owner: QWidget, workspace: Workspace, chooser: FileChooser) -
             )
 
     fields.choose_network(owner, workspace, chooser, "Compare with another network", use)
+
+
+def _spelled(edge: Edge) -> str:
+    sign = {"->": "→", "<-": "←", "<->": "↔", "--": "–"}.get(edge.sign, edge.sign)
+    return f"{edge.first} {sign} {edge.second}"
 
 
 def _kinds(comparison: Comparison, titles: tuple[str, str]) -> list[tuple[str, Sequence[Edge], str]]:
@@ -83,9 +88,9 @@ class ComparisonDialog(Dialog):
         self.comparison, view = comparison, PictureView("Both graphs")
         view.show_picture(drawing)
         self.differences = fields.listing_view("Differences", ["Differences"])
-        self.differences.setFixedWidth(320)
+        self.differences.setFixedWidth(360)
         others = {
-            edge: f"  (there: {(other if other.first == edge.first else other.turned()).sign})"
+            edge: f", against {_spelled(other if other.first == edge.first else other.turned())}"
             for edge, other in comparison.turned
         }
         rows = [
@@ -93,12 +98,13 @@ class ComparisonDialog(Dialog):
             for title, edges, colour in _kinds(comparison, titles)
             for line in (
                 (f"{title}: {len(edges)}", colour),
-                *((f"    {edge}{others.get(edge, '')}", "") for edge in edges),
+                *((f"    {_spelled(edge)}{others.get(edge, '')}", "") for edge in edges),
             )
         ]
         for item, (_, colour) in zip(
             fields.fill(self.differences, ([text] for text, _ in rows)), rows, strict=True
         ):
+            item.setToolTip(0, tooltip(item.text(0).strip()))
             if colour:
                 font = item.font(0)
                 font.setBold(True)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 import bnengine as bn
+from bnengine.data.spelling import natural_order
 from bnengine.errors import counted
 from bnengine.learning.settings import Method
 from bnengine.limits import MAX_REPEATS
@@ -15,7 +16,7 @@ from bnstudio.control.workspace import Workspace
 from bnstudio.project.document import Document
 from bnstudio.project.drawing.arcs import legend
 from bnstudio.project.drawing.picture import Picture, picture
-from bnstudio.project.learning import columns_for, learned_document, with_confidence
+from bnstudio.project.learning import columns_for, learned_document, method_for, with_confidence
 from bnstudio.ui.dialogs import FileChooser
 from bnstudio.ui.picture_view import PictureView
 from bnstudio.ui.theme import theme
@@ -63,16 +64,18 @@ class ConfidenceWizard(Wizard):
             fields.form(self.resamples, self.seed, *[self.prior_network] * self._method.needs_prior_network),
         )
         self._summary, self._preview = label(role="strong"), PictureView("Confidence in the arcs")
+        self._kept = label()
         self._legend = label(role="muted", wrap=True)
-        self.pairs = fields.listing_view("Edges", ["Edge", "Found", "Directed"])
+        self.pairs = fields.listing_view("Edges", ["Edge, the most doubtful first", "Found", "With a head"])
         self.pairs.setFixedWidth(380)
         self.threshold = fields.whole("Threshold", 50, 1, 100, suffix="%")
+        self.threshold.valueChanged.connect(self._count_kept)
         framed = frame("card", column(self._preview, margin=4))
         averaging = row(
             STRETCH,
-            label("Keep the edges found in at least"),
+            self._kept,
             self.threshold,
-            button("Use the averaged network", self._average),
+            button("Open the averaged network", self._average),
             spacing=10,
         )
         body = row(framed, self.pairs, spacing=12, grow=framed)
@@ -85,9 +88,9 @@ class ConfidenceWizard(Wizard):
         document, resamples, method = (
             self.document,
             self.resamples.value(),
-            replace(self._method, seed=self.seed.value()),
+            replace(method_for(self.document, self.table), seed=self.seed.value()),
         )
-        table, prior_network = columns_for(document, self.table), self.prior_network.network
+        table, prior_network = columns_for(document.network, self.table), self.prior_network.network
 
         def resample(progress: Progress) -> _Outcome:
             confidence = bn.bootstrap(
@@ -108,9 +111,12 @@ class ConfidenceWizard(Wizard):
             f"{sure} of {counted(len(shares), 'arc')} held in at least half of "
             f"{counted(self._confidence.resamples, 'resample')}"
         )
+        self._count_kept()
         self._legend.setText(legend(self._marked.remarks.values()))
         self._preview.show_picture(drawing)
-        pairs = self._confidence.pairs()[:_MOST_PAIRS]
+        pairs = sorted(
+            self._confidence.pairs(), key=lambda pair: (round(abs(pair[2] - 0.5), 6), natural_order(pair[0]))
+        )[:_MOST_PAIRS]
         fields.fill(
             self.pairs,
             (
@@ -119,6 +125,10 @@ class ConfidenceWizard(Wizard):
             ),
             numbers=True,
         )
+
+    def _count_kept(self) -> None:
+        kept = int((self._confidence.edges >= self.threshold.value() / 100 - 1e-12).sum()) // 2
+        self._kept.setText(f"A new network can have the {counted(kept, 'edge')} found in at least")
 
     def keep(self) -> None:
         self.workspace.controller.apply("Show confidence", lambda _: self._marked)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
@@ -12,6 +13,7 @@ from bnengine.data.table import DataTable
 from bnengine.errors import BNError, counted
 from bnengine.learning.settings import Fitting
 from bnengine.limits import MAX_REPEATS
+from bnengine.model.node import Node
 from bnengine.model.table import ProbabilityTable
 from bnengine.progress import Progress
 from bnstudio.control.controller import Notice
@@ -32,6 +34,11 @@ _ABOUT_EM = (
     "It can settle on a poor answer, so it keeps the best of its runs."
 )
 _RUNS_WITH_HIDDEN_NODES = 5
+
+
+def _is_rule(node: Node) -> bool:
+    """A plain table of only zeros and ones is a rule too, such as an OR."""
+    return type(node.definition) is not ProbabilityTable or bool(np.isin(node.table.values, (0, 1)).all())
 
 
 class FitWizard(Wizard):
@@ -83,7 +90,7 @@ class FitWizard(Wizard):
         self.live, self.plot = (Plot("Round of EM", "Log-likelihood") for _ in range(2))
         self._summary, self._notes = label(role="strong", wrap=True), label(role="muted", wrap=True)
         self.fitted_nodes = fields.listing_view(
-            "Fitted tables", ["Table", "Rows", "With no data", "Largest change"]
+            "Fitted tables", ["Table", "Distributions", "With no data", "Largest change"]
         )
         details = row(self.fitted_nodes, self.plot, spacing=12)
         details.setStretch(0, 1)
@@ -103,7 +110,7 @@ class FitWizard(Wizard):
             self.nodes, ([node.label, texts.get(node.name, "hidden: no column")] for node in nodes)
         )
         self._items = {node.name: item for node, item in zip(nodes, items, strict=True)}
-        self._tick(lambda name: type(network[name].definition) is ProbabilityTable)
+        self._tick(lambda name: not _is_rule(network[name]))
         hidden = len(informed) > len(columns)
         self.runs.setValue(_RUNS_WITH_HIDDEN_NODES if hidden else 1)
         self._em.setEnabled(hidden or any(gaps.values()))

@@ -17,6 +17,7 @@ from bnstudio.ui.wizards import fields
 
 _NAME, _TIER, _GAPS = range(3)
 _TIERS = 9
+_TIERS_NOTE = "Tiers are an order in time: no arc runs back to an earlier one. No tier means last."
 _GAPS_NOTE = "Gaps are assumed to be missing at random. If a gap says something of its own, tick it to make it a state."
 
 
@@ -29,11 +30,8 @@ class KnowledgeCard(QFrame):
         self._items: list[QTreeWidgetItem] = []
         self.columns = fields.listing_view("Columns", ["Column", "Tier", "Gap is a state"])
         self.columns.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
-        tiers = {0: "Last", **{tier: f"Tier {tier}" for tier in range(1, _TIERS + 1)}}
+        tiers = {0: "No tier", **{tier: f"Tier {tier}" for tier in range(1, _TIERS + 1)}}
         self.tier = combo("Time tier", tiers, self._put_in_tier)
-        self.tier.setToolTip(
-            "Arcs never run from a later tier to an earlier one. Columns in no tier come last."
-        )
         self.parent_column, self.child_column = combo("From", {}), combo("To", {})
         self.arcs = fields.listing_view("Known arcs", ["Arc", "Is"])
         self.arcs.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
@@ -54,7 +52,18 @@ class KnowledgeCard(QFrame):
         halves.addLayout(column(ends, verdicts, self.arcs), 5)
         limits = fields.form(self.max_parents, self.start)
         title = row(label("What do you know already?", "strong"), label("Optional", "muted"), STRETCH)
-        self.setLayout(column(title, halves, self.gaps_note, limits, margin=14, spacing=8, grow=halves))
+        self.setLayout(
+            column(
+                title,
+                halves,
+                label(_TIERS_NOTE, "muted", wrap=True),
+                self.gaps_note,
+                limits,
+                margin=14,
+                spacing=8,
+                grow=halves,
+            )
+        )
         self.columns.itemSelectionChanged.connect(self._show_tier)
 
     def show_columns(self, columns: Sequence[Column]) -> None:

@@ -46,7 +46,7 @@ ALGORITHMS = {
         "Naive Bayes",
         "A classifier in which the target is the only parent of every other column.",
     ),
-    "tan": ("Tree-augmented naive Bayes", "Naive Bayes, with the likeliest tree among the other columns."),
+    "tan": ("Naive Bayes with a tree (TAN)", "Naive Bayes, with the likeliest tree among the other columns."),
 }
 
 
@@ -89,6 +89,7 @@ class MethodPage(QWidget):
         algorithm, score = self.algorithm.currentData(), self.score.currentData()
         scored, tested = algorithm in settings.SCORED, algorithm in settings.BY_TESTS
         self._about.setText(ALGORITHMS[algorithm][1])
+        self.knowledge.start.setEnabled(tested or algorithm in settings.SEARCHES)
         for field, applies in (
             (self.target, algorithm not in settings.SEARCHES and not tested),
             (self.score, scored),

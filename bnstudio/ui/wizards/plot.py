@@ -15,7 +15,7 @@ def series_colour(number: int) -> str:
 
 
 class Plot(QFrame):
-    """The axes' titles are markup to pyqtgraph, so they must not be the user's. A `unit` plot has a diagonal."""
+    """The axes' titles are markup to pyqtgraph, so they must not be the user's. A plot is of shares, or of steps."""
 
     def __init__(self, across: str, up: str, unit: bool = False) -> None:
         import pyqtgraph  # slow to load
@@ -40,6 +40,11 @@ class Plot(QFrame):
 
     def show_curves(self, curves: Iterable[Sequence[tuple[float, float]]], dots: bool = False) -> None:
         self.view.clear()
+        curves = list(curves)
+        if not self._unit:
+            self.view.getAxis("bottom").setTickSpacing(
+                levels=[(max(map(len, curves), default=0) // 8 + 1, 0)]
+            )
         if self._unit:
             self.view.plot([0, 1], [0, 1], pen=self._pen(theme.colours.outline), antialias=True)
         for number, points in enumerate(curves):

@@ -16,7 +16,7 @@ from bnengine.model.network import Network
 from bnengine.progress import Progress
 from bnstudio.control.controller import Notice
 from bnstudio.control.workspace import Workspace
-from bnstudio.project.learning import columns_for, with_validation
+from bnstudio.project.learning import columns_for, method_for, with_validation
 from bnstudio.project.methods import measures
 from bnstudio.ui.dialogs import FileChooser
 from bnstudio.ui.panels.swatches import swatch
@@ -106,19 +106,20 @@ class ValidationWizard(Wizard):
         target = self.target.currentData()
         if target is None:
             raise BNError("No column of the data is named after a node.")
+        method = method_for(self.document, self.table)
         known: dict[str, Method | Network] = {
             **{
-                ALGORITHMS[key][0]: Method(key, target=target, gaps_as_state=self._method.gaps_as_state)
+                ALGORITHMS[key][0]: Method(key, target=target, gaps_as_state=method.gaps_as_state)
                 for key in ("naive-bayes", "tan")
             },
-            ALGORITHMS[self._method.algorithm][0]: self._method,
+            ALGORITHMS[self._method.algorithm][0]: method,
             _THIS_GRAPH: self.document.network,
         }
         if not (
             candidates := {title: known[title] for title, box in self.candidates.items() if box.isChecked()}
         ):
             raise BNError("Tick at least one thing to test.")
-        table, prior_network = columns_for(self.document, self.table), self.prior_network.network
+        table, prior_network = columns_for(self.document.network, self.table), self.prior_network.network
         folds, hold_out = self.folds.value(), self.share.value() / 100 * self.scheme.currentIndex()
         rule, seed = self.rule.currentData(), self.seed.value()
         return lambda progress: bn.validate(

@@ -200,7 +200,7 @@ class Incoming:
                 )
             if rounded := int(((miss > SUM_TOLERANCE) & (miss <= _ROUNDING)).sum()):
                 self.notes.append(
-                    f"{name}: {counted(rounded, 'row')} summed to nearly 1, and now to exactly 1."
+                    f"{name}: {counted(rounded, 'row')} summed to nearly 1, through rounding; now to exactly 1."
                 )
             if scaled := np.flatnonzero((miss > _ROUNDING) & (sums > 0)).tolist():
                 self.notes.append(f"{name}: {named(scaled)} did not sum to one; now scaled to one.")

@@ -27,7 +27,10 @@ class Comparison:
     def sentence(self) -> str:
         if not self.distance:
             return "The two graphs are equivalent: no data could tell them apart."
-        return f"The graphs agree on {counted(len(self.same), 'edge')} and differ on {self.distance:,}."
+        return (
+            f"The graphs share {counted(len(self.same) + len(self.turned), 'edge')}, {len(self.turned):,} of them "
+            f"directed differently. In only one: {len(self.only_first) + len(self.only_second):,}."
+        )
 
 
 def essential_edges(network: Network) -> list[Edge]:

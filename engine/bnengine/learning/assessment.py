@@ -64,7 +64,7 @@ class Validation:
         return (
             f"Predicting {quoted(self.target)} as {RULES.get(self.rule, self.rule)}, by {how} "
             f"{counted(self.rows, 'row')}, seed {self.seed}. "
-            "Intervals, graphs and tables were learned from the training rows alone."
+            "Whatever was learned came from the training rows alone."
         )
 
 

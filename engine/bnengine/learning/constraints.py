@@ -67,10 +67,8 @@ def constraints_of(method: Method, names: Sequence[str], sizes: Sequence[int]) -
     for what, arcs in (("required", required), ("starting", start)):
         if arcs.any() and (arcs is required or method.algorithm in SEARCHES):
             _check_arcs(what, arcs, bans, most, names, sizes)
-    for child in (
-        np.flatnonzero((required.sum(axis=1) - required[:, target]) > 1) if method.algorithm == "tan" else ()
-    ):
-        raise BNError(f"In TAN, {quoted(names[child])} can have only one parent beside the target.")
+    if method.algorithm == "tan" and (others := required.sum(axis=1) - required[:, target]).max() > 1:
+        raise BNError(f"In TAN, {quoted(names[others.argmax()])} can have only one parent beside the target.")
     if method.score == "likelihood" and method.algorithm in SEARCHES and most == MAX_PARENTS:
         most = max(_LIKELIHOOD_PARENTS, int(start.sum(axis=1).max()))
     return Constraints(~np.logical_or.reduce(list(bans.values())), required, most, start, target)

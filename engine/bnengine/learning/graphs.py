@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from bnengine.arrays import Flags
-from bnengine.errors import counted, listing
+from bnengine.errors import counted, listing, quoted
 from bnengine.graph.essential import essential_graph, extension
 from bnengine.graph.marks import ARROW, TAIL, Marks, marks_of
 from bnengine.learning.constraints import Constraints, parents_in
@@ -15,7 +15,7 @@ from bnengine.learning.imputation import Imputation
 from bnengine.learning.local_search import local_search
 from bnengine.learning.orderings import order_search
 from bnengine.learning.scores import Graph, Joint, make_score
-from bnengine.learning.settings import BY_TESTS, SEARCHES, Method, arcs_text
+from bnengine.learning.settings import BY_TESTS, CLASSIFIERS, SEARCHES, Method, arcs_text
 from bnengine.learning.trees import best_branching, naive_bayes
 from bnengine.limits import MAX_TABLE_CELLS
 from bnengine.progress import Progress
@@ -52,7 +52,14 @@ class Learner:
         learner, imputation = self._structural_em(counter) if counter.has_gaps else (self, None)
         graph, score = learner._search(imputation.counter if imputation else counter, self.method.algorithm)
         known = self.constraints.required | ~self.constraints.allowed.T
-        return Found(graph, essential_graph(graph, known), [], None if imputation else score, imputation)
+        target, notes = self.constraints.target, []
+        if self.method.algorithm in CLASSIFIERS and (
+            loose := [quoted(name) for k, name in enumerate(self.names) if target not in (k, *graph[k])]
+        ):
+            notes.append(
+                f"The tiers or other limits keep the target from being a parent of {listing(sorted(loose))}."
+            )
+        return Found(graph, essential_graph(graph, known), notes, None if imputation else score, imputation)
 
     def _structural_em(self, counter: Counter) -> tuple["Learner", Imputation]:
         """Fill the gaps and search, in turn, until the edges settle (Friedman).

@@ -6,6 +6,7 @@ A step rescores one or two families, then picks among n² moves.
 from collections import deque
 from collections.abc import Iterable
 from graphlib import TopologicalSorter
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -113,8 +114,38 @@ class Walker:
         """Make the best move until none gains."""
         while not progress.stopped and (move := self.best_move()).gain > self.score.least_gain:
             progress.report(f"Climbing: {counted(sum(map(len, self.graph)), 'arc')} so far")
-            self.make(self._better_direction(move))
+            if not self._join_by_turning(move):
+                self.make(self._better_direction(move))
         return self
+
+    def _join_by_turning(self, move: Move) -> bool:
+        """Rather than give a node a further parent, turn the chain above one end round, if that gains more.
+
+        Otherwise two pieces of a chain that grew towards each other meet in a collider that no single move undoes.
+        """
+        if not self.graph[move.child] or self.arcs[move.child, move.parent]:
+            return False
+        best, chosen = move.gain + self.score.least_gain, None
+        for head, tail in (move[1:3], move[2:0:-1]):
+            chain = [head]
+            while len(self.graph[chain[-1]]) == 1:
+                chain += self.graph[chain[-1]]
+            if len(chain) == 1 or self.graph[chain[-1]] or self._leads[chain[-1], tail]:
+                continue
+            gain = 0.0
+            for node, below in zip(chain, [tail, *chain], strict=False):
+                alone, barred = self.score.family(node, ()).gains, self._barred[node]
+                gain += (
+                    alone[below] + barred[below] + sum(barred[old] - alone[old] for old in self.graph[node])
+                )
+            if gain > best:
+                best, chosen = gain, (chain, tail)
+        if chosen:
+            chain, tail = chosen
+            for parent, child in pairwise(reversed(chain)):
+                self.make(Move(0, child, parent, True))
+            self.make(Move(best, chain[0], tail, False))
+        return chosen is not None
 
     def _better_direction(self, move: Move) -> Move:
         """When an arc gains the same either way, point it at the end that it opens up to another parent."""

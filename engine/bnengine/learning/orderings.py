@@ -150,11 +150,20 @@ class _Ordering:
         if not arcs:
             return
         arc = arcs[int(random.random() * len(arcs))]
+        self._uproot(arc[0])
         nearby = sorted((self._stir(arc, random) if number % 8 == 1 else self._turn(*arc)) - {*arc})
         random.shuffle(nearby)
         self.settle([*nearby, *arc] if nearby else [], random, progress)
         if self.total < total - self._least_gain:
             self.order, self.choices = order, choices
+
+    def _uproot(self, node: int) -> None:
+        """If the node's ancestors are one chain, turn it round. That costs nothing, yet no small move could do it."""
+        chain = [node]
+        while len(parents := self.choices[chain[-1]].parents) == 1 and not self._chooser.required[chain[-1]]:
+            chain += parents
+        if len(chain) > 1 and not parents:
+            self.rearrange([*chain, *(other for other in self.order if other not in chain)])
 
     def _stir(self, nodes: Iterable[int], random: np.random.Generator) -> set[int]:
         """Shuffle these nodes and their neighbours among the places that they hold."""
@@ -170,6 +179,8 @@ class _Ordering:
     def _turn(self, parent: int, child: int) -> set[int]:
         """Put the child, and its ancestors between the two, before the parent."""
         first, last = self.order.index(parent), self.order.index(child)
+        if last < first:
+            return set()
         between, moved = self.order[first : last + 1], {child}
         for node in reversed(between):
             if node in moved:

@@ -74,6 +74,7 @@ def fitted(
             em.run(number, start) for number, start in enumerate(_starts(nodes, counts, fitting, progress))
         ]
         _, counts, rounds, remarks = max(runs, key=lambda run: run[0])
+        em.clear_uninformed(counts)
         for hidden in (node for node in nodes if node.id not in columns or columns[node.id].max() < 0):
             _keep_meaning(network, hidden, counts)
         notes += ["EM filled in what was not seen, assuming that it is missing at random.", *remarks]
@@ -195,26 +196,35 @@ class _EM:
         self._progress, self._watch, self._planner = progress, watch, Planner()
         self._cases, self._repeats = distinct_cases(counter.columns, counter.weights, progress)
 
+    def _expected(self, tables: Tables) -> tuple[Floats, dict[int, Floats]]:
+        network = self._network.with_nodes(
+            replace(self._network.by_id[node], definition=ProbabilityTable.of(values))
+            for node, values in tables.items()
+        )
+        logs, counts = expected_counts(network, self._planner, self._cases, self._repeats, self._progress)
+        return logs, {node: counts[network.position[node]] for node in tables}
+
+    def clear_uninformed(self, counts: dict[int, Floats]) -> None:
+        """Empty each row whose cases say nothing of the node. Its counts only echo the table, even a random one."""
+        random = np.random.default_rng(0)
+        probes = {node: completed(random.uniform(1, 2, count.shape)) for node, count in counts.items()}
+        for node, echo in self._expected(probes)[1].items():
+            if echo.shape[-1] > 1:
+                counts[node][(np.abs(completed(echo) - probes[node]) < 1e-12).all(axis=-1)] = 0
+
     def run(self, number: int, tables: Tables) -> tuple[float, dict[int, Floats], int, list[str]]:
         """The objective, the last expected counts, the rounds taken, and any remarks."""
-        network, fitting, estimator = self._network, self._fitting, self._fitting.estimator
+        fitting, estimator = self._fitting, self._fitting.estimator
         previous, settled = -math.inf, False
         for rounds in range(1, fitting.max_iterations + 1):
             run = f"run {number + 1} of {fitting.restarts}, " * (fitting.restarts > 1)
             self._progress.report(f"Fitting the tables by EM: {run}round {rounds}")
-            current = network.with_nodes(
-                replace(network.by_id[node], definition=ProbabilityTable.of(values))
-                for node, values in tables.items()
-            )
-            logs, expected = expected_counts(
-                current, self._planner, self._cases, self._repeats, self._progress
-            )
+            logs, counts = self._expected(tables)
             possible = logs > -np.inf
             likelihood = float(logs[possible] @ self._repeats[possible])
             if self._watch:
                 self._watch(number, likelihood)
             objective = likelihood + sum(log_prior(tables[k], self._priors[k], estimator) for k in tables)
-            counts = {node: expected[network.position[node]] for node in tables}
             tables = {node: estimated(count, self._priors[node], estimator) for node, count in counts.items()}
             settled = abs(objective - previous) < fitting.tolerance * abs(objective)
             if settled or self._progress.stopped:

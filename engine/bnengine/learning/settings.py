@@ -1,8 +1,8 @@
 """What can be asked of learning, checked once, and how it is put in words."""
 
 import math
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 
 from bnengine.errors import BNError, counted, listing, quoted
 from bnengine.limits import MAX_PARENTS, MAX_REPEATS
@@ -151,6 +151,25 @@ class Method:
         restarted = self.restarts and self.algorithm in SEARCHES
         return f"{text} and {counted(self.restarts, 'restart')}" if restarted else text
 
+    def renamed(self, names: Mapping[str, str]) -> "Method":
+        """With each column under its new name. What was said of one that has none is dropped."""
+
+        def kept(columns: Iterable[str]) -> tuple[str, ...]:
+            return tuple(names[column] for column in columns if column in names)
+
+        def arcs(pairs: Iterable[Arc]) -> tuple[Arc, ...]:
+            return tuple((names[a], names[b]) for a, b in pairs if a in names and b in names)
+
+        return replace(
+            self,
+            target=names.get(self.target, self.target * (self.algorithm in CLASSIFIERS)),
+            required=arcs(self.required),
+            forbidden=arcs(self.forbidden),
+            start=arcs(self.start),
+            tiers=tuple(map(kept, self.tiers)),
+            gaps_as_state=kept(self.gaps_as_state),
+        )
+
     @property
     def needs_prior_network(self) -> bool:
         return self.score == "bd" and self.algorithm in SCORED
@@ -189,6 +208,7 @@ class LearningRecord:
     stopped_early: bool = False
     resamples: int = 0  # if the graph is their average, of edges at least as common as `threshold`
     threshold: float = 0.0
+    parents: tuple[tuple[int, ...], ...] = ()  # of each node, by id, to tell whether it has been edited since
 
     @property
     def sentence(self) -> str:

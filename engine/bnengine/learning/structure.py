@@ -106,6 +106,9 @@ class Study:
                     "The BD score needs a prior network. BDeu is the same score with a uniform one."
                 )
             self._joint = PriorJoint(prior_network, shuffled, progress)
+            self._notes.append(
+                f"The prior network is {quoted(prior_network.name)}, with {prior_network.size_text}."
+            )
 
     def search(self, counter: Counter, random: np.random.Generator, progress: Progress) -> Found:
         return Learner(self.names, self.method, self.constraints, self._joint, random, progress).run(counter)
@@ -127,7 +130,15 @@ class Study:
         )
         network, remarks = self._with_tables(network, found, progress)
         notes = (*self._notes, *found.notes, *remarks)
-        record = LearningRecord(table.source, len(table), self.method, notes, stopped_early, **averaging)
+        record = LearningRecord(
+            table.source,
+            len(table),
+            self.method,
+            notes,
+            stopped_early,
+            parents=tuple(node.parents for node in network),
+            **averaging,
+        )
         edges = sorted(edges_of(found.marks, names), key=lambda edge: (place[edge.second], place[edge.first]))
         network = replace(network, name=files.stem(table.source), description=record.sentence)
         return Learned(

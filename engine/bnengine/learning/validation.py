@@ -51,6 +51,11 @@ def validate(
     notes = [f"{counted(column.gaps, 'row')} with no value for the target could not be tested."] * (
         column.gaps > 0
     )
+    notes += [
+        f"{quoted(title)} kept its arcs and intervals, which flatters it if they came from these rows."
+        for title, candidate in candidates.items()
+        if isinstance(candidate, Network)
+    ]
     table = replace(table, columns=tuple(column if c.name == target else c for c in table.columns))
     table, places = _dealt(table, target, [hold_out, 1 - hold_out] if hold_out else [1 / folds] * folds, seed)
     truth, weights = (

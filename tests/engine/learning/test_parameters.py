@@ -75,7 +75,15 @@ def test_a_round_of_em_equals_enumeration(seed):
         expected = expected + joint / joint.sum()
     for node in bn.fit(network, table, 1, estimate="mle", start="current"):
         counts = np.einsum(expected, range(5), [network.position[k] for k in (*node.parents, node.id)])
-        assert node.table.values * node.table.experience[..., None] == approx(counts)
+        informed = node.table.experience > 0
+        assert (node.table.values * node.table.experience[..., None])[informed] == approx(counts[informed])
+        assert (counts / counts.sum(axis=-1, keepdims=True))[~informed] == approx(
+            network[node.name].table.values[~informed]
+        )
+
+
+def test_a_row_whose_cases_all_lack_the_node_has_no_data():
+    assert bn.fit(n0(), table_of(A=[0, 0, 1], B=[0, 1, -1]))["B"].table.experience.tolist() == [2, 0]
 
 
 def test_em_undoes_gaps_that_depend_on_another_column():

@@ -63,6 +63,18 @@ def test_best_nearly_always_finds_the_optimum_of_all_graphs():
     assert sum(learn(table).score == approx(highest_score(table)) for table in tables) >= 9
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_best_finds_a_long_chain_below_a_collider(seed):
+    truth = binary(
+        A=0.5,
+        B=0.5,
+        N0=("A B", [0.2, 0.5, 0.6, 0.8]),
+        **{f"N{k + 1}": (f"N{k}", [0.2, 0.85]) for k in range(20)},
+    )
+    table = bn.sample(truth, 3000, seed=seed)
+    assert learn(table, seed=seed).score >= plain_total("bic", table, truth.arcs) - 1e-6
+
+
 def test_best_recovers_alarm_where_climbing_does_not():
     alarm = bn.read_network(shared("benchmark-networks/alarm.bif.gz"))
     table = bn.sample(alarm, 20_000, seed=11)
