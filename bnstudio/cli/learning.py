@@ -167,7 +167,7 @@ def learn(options: Namespace, progress: Progress) -> None:
         lines += ["", *(f"{edges:4.0%}  {a} -- {b}" for a, b, edges, _ in found["confidence"])]
     if validates:
         folds, hold_out = 5 if options.folds is None else options.folds, options.hold_out or 0.0
-        candidates = {method.algorithm: method}
+        candidates = {f"Learned by {method.algorithm}": method}
         validation = bn.validate(
             table,
             options.target,
@@ -182,7 +182,7 @@ def learn(options: Namespace, progress: Progress) -> None:
         lines += [
             "",
             validation.sentence,
-            *(f"{title:18}" + "".join(f"{c:>16}" for c in cells) for title, *cells in measures(validation)),
+            *(f"{title:24}" + "".join(f"{c:>16}" for c in cells) for title, *cells in measures(validation)),
         ]
         note(validation.notes)
     if options.output:

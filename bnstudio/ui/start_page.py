@@ -95,10 +95,10 @@ class StartPage(QScrollArea):
         preview = PictureView(example.title, hint="")
         self._previews.append((example, preview))
         summary = label(example.summary, "muted", wrap=True)
-        summary.setFixedHeight(2 * summary.fontMetrics().lineSpacing() + 2)
+        summary.setFixedHeight(3 * summary.fontMetrics().lineSpacing() + 2)
         summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         content = column(preview, label(example.title, "strong"), summary, margin=12, spacing=2, grow=preview)
-        return _tile(example.title, content, 228, partial(self._opening.example, example))
+        return _tile(example.title, content, 244, partial(self._opening.example, example))
 
     def _draw(self) -> None:
         for icon, holder in self._icons.items():

@@ -11,7 +11,7 @@ from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import paint_pair, tooltip
 
 _FIGURE, _BAR = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
-_FIGURE_WIDTH = 76
+_FIGURE_WIDTH, _NARROWEST_COLUMN = 64, 36
 
 Row = tuple[str, str, float]
 """What the outcome is, its figure, and its bar's length from 0 to 1. Tabs set the first in columns."""
@@ -34,7 +34,7 @@ class Ranking(QListWidget):
             item.setData(_FIGURE, figure)
             item.setData(_BAR, bar)
             item.setData(Qt.ItemDataRole.AccessibleTextRole, f"{text}: {figure}")
-            item.setToolTip(tooltip(f"{text[:600]}: {figure}"))
+            item.setToolTip(tooltip(f"{text[:600]}: {figure}".replace("\t", " · ")))
 
 
 class _Bars(QStyledItemDelegate):
@@ -51,6 +51,8 @@ class _Bars(QStyledItemDelegate):
             painter.fillRect(line, QColor(colours.bar if enabled else colours.outline))
         ink = colours.text if enabled else colours.muted
         area, cells = rect.adjusted(6, -2, -6, -2), index.data().split("\t")
+        if (area.width() - _FIGURE_WIDTH) / len(cells) < _NARROWEST_COLUMN:
+            cells = [" · ".join(cells)]
         paint_pair(painter, area, cells[0] * (len(cells) == 1), ink, index.data(_FIGURE), ink)
         width = (area.width() - _FIGURE_WIDTH) / len(cells)
         for place, cell in enumerate(cells if len(cells) > 1 else ()):
