@@ -133,8 +133,8 @@ def learn(options: Namespace, progress: Progress) -> None:
         raise BNError("Validation needs a column to predict. Name it with --target.")
     if options.average is not None and options.bootstrap is None:
         raise BNError("--average needs --bootstrap.")
-    if options.hold_out is not None and not 0 < options.hold_out < 1:
-        raise BNError("The share to hold out must lie between 0 and 1, such as 0.25.")
+    if options.hold_out is not None:
+        settings.check_hold_out(options.hold_out)
     if options.prior_network and options.score != "bd":
         raise BNError("--prior-network needs --score bd.")
     if options.output and not options.output.parent.is_dir():

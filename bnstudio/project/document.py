@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from bnengine.data.table import DataTable
 from bnengine.graph.marks import Mark
 from bnengine.learning.assessment import Validation
-from bnengine.learning.settings import FitRecord, LearningRecord
+from bnengine.learning.settings import FitRecord, LearningRecord, Method
 from bnengine.model.diagram import Diagram
 from bnengine.model.evidence import Case, Finding, Findings, by_name
 from bnengine.model.network import Network
@@ -45,6 +45,11 @@ class Document:
     cases: tuple[Case, ...] = ()
     remarks: Mapping[Arc, Remark] = field(default_factory=dict)
     history: History = History()
+
+    @property
+    def method(self) -> Method:
+        """The way the network was learned, or the default."""
+        return self.learning.method if self.learning else Method()
 
     @property
     def shown_remarks(self) -> Mapping[Arc, Remark]:

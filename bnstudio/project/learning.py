@@ -61,9 +61,8 @@ def columns_for(network: Network, table: DataTable) -> DataTable:
 
 
 def method_for(document: Document, table: DataTable) -> Method:
-    """The way the network was learned, or the default, in terms of the table's columns."""
-    method = document.learning.method if document.learning else Method()
-    return method.renamed(matched_columns(document.network, list(table.by_name)))
+    """The document's method, in terms of the table's columns."""
+    return document.method.renamed(matched_columns(document.network, list(table.by_name)))
 
 
 def with_column_renamed(document: Document, node: str, name: str) -> Document:

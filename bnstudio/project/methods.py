@@ -4,6 +4,10 @@ from bnengine.learning.assessment import Validation
 from bnstudio.project.document import Document
 
 
+def has_methods(document: Document) -> bool:
+    return bool(document.learning or document.history.fits or document.history.resampling)
+
+
 def methods(document: Document) -> list[str]:
     """Paragraphs, in the order in which things were done."""
     history, paragraphs = document.history, []

@@ -12,7 +12,7 @@ from bnstudio.project import fitting_in
 from bnstudio.project.document import Document
 
 PROJECT = ".bnproj"
-EXTENSIONS = (PROJECT, *registry.READERS)
+EXTENSIONS = (PROJECT, *registry.READERS, *(f"{suffix}.gz" for suffix in registry.READERS))
 
 
 def is_project(path: PathLike) -> bool:

@@ -46,8 +46,10 @@ class Opening:
         self._saving.when_safe(lambda: self._file.adopt(example.document()))
 
     def choose(self) -> None:
-        networks = [*transfer.EXTENSIONS, *(f"{suffix}.gz" for suffix in transfer.EXTENSIONS[1:])]
-        kinds = {"Projects and networks": [*networks, *CLOSED], "Tables to learn from": TABLE_EXTENSIONS}
+        kinds = {
+            "Projects and networks": [*transfer.EXTENSIONS, *CLOSED],
+            "Tables to learn from": TABLE_EXTENSIONS,
+        }
         self._chooser.to_open("Open", kinds, self.open)
 
     def open(self, path: Path) -> None:

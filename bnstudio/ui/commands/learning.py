@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from bnstudio.control.workspace import Workspace
 from bnstudio.project.learning import toggle_remarks
-from bnstudio.project.methods import methods
+from bnstudio.project.methods import has_methods, methods
 from bnstudio.ui.commands.registry import Command
 from bnstudio.ui.dialogs import FileChooser, show_list
 from bnstudio.ui.wizards.comparison import ask_to_compare
@@ -68,6 +68,6 @@ def learning_commands(
             "methods",
             "How was this network learned?",
             lambda: show_list(owner, "How this network was learned", methods(controller.document)),
-            enabled=lambda: methods(controller.document),
+            enabled=lambda: has_methods(controller.document),
         ),
     ]

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 import bnengine as bn
 from bnengine.data.spelling import natural_order
 from bnengine.errors import counted
-from bnengine.learning.settings import Method
 from bnengine.limits import MAX_REPEATS
 from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
@@ -48,7 +47,7 @@ class ConfidenceWizard(Wizard):
         super().__init__(
             owner, "Confidence in the arcs", workspace, chooser, workspace.controller.document.network
         )
-        self._method = self.document.learning.method if self.document.learning else Method()
+        self._method = self.document.method
         self._adopt, self.prior_network = adopt, fields.NetworkChoice("Prior network", workspace, chooser)
         self.resamples, self.seed = (
             fields.whole("Resamples", 100, 1, MAX_REPEATS),
@@ -127,7 +126,7 @@ class ConfidenceWizard(Wizard):
         )
 
     def _count_kept(self) -> None:
-        kept = int((self._confidence.edges >= self.threshold.value() / 100 - 1e-12).sum()) // 2
+        kept = int(self._confidence.kept(self.threshold.value() / 100).sum()) // 2
         self._kept.setText(f"A new network can have the {counted(kept, 'edge')} found in at least")
 
     def keep(self) -> None:

@@ -124,12 +124,7 @@ def choose_network(
     def read(path: Path) -> None:
         workspace.jobs.run(lambda progress: transfer.read_document(path, progress, False), use, refuse)
 
-    chooser.to_open(
-        title,
-        {"Networks": [f"{kind}{end}" for kind in transfer.EXTENSIONS for end in ("", ".gz")]},
-        read,
-        owner,
-    )
+    chooser.to_open(title, {"Networks": transfer.EXTENSIONS}, read, owner)
 
 
 class NetworkChoice(QComboBox):

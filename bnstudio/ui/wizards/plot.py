@@ -41,12 +41,12 @@ class Plot(QFrame):
     def show_curves(self, curves: Iterable[Sequence[tuple[float, float]]], dots: bool = False) -> None:
         self.view.clear()
         curves = list(curves)
-        if not self._unit:
+        if self._unit:
+            self.view.plot([0, 1], [0, 1], pen=self._pen(theme.colours.outline), antialias=True)
+        else:
             self.view.getAxis("bottom").setTickSpacing(
                 levels=[(max(map(len, curves), default=0) // 8 + 1, 0)]
             )
-        if self._unit:
-            self.view.plot([0, 1], [0, 1], pen=self._pen(theme.colours.outline), antialias=True)
         for number, points in enumerate(curves):
             colour = series_colour(number)
             style = {"symbol": "o", "symbolSize": 6, "symbolBrush": colour, "symbolPen": None} if dots else {}

@@ -43,7 +43,7 @@ class ValidationWizard(Wizard):
     def __init__(self, owner: QWidget, workspace: Workspace, chooser: FileChooser) -> None:
         super().__init__(owner, "Validation", workspace, chooser, workspace.controller.document.network)
         record = self.document.learning
-        self._method = record.method if record else Method()
+        self._method = self.document.method
         self.target, self.rule, self.seed = (
             combo("Column to predict", {}),
             fields.rule_choice(),
@@ -103,9 +103,7 @@ class ValidationWizard(Wizard):
         self.target.setCurrentIndex(max(self.target.findData(wanted), 0))
 
     def work(self) -> Callable[[Progress], Validation]:
-        target = self.target.currentData()
-        if target is None:
-            raise BNError("No column of the data is named after a node.")
+        table, target = columns_for(self.document.network, self.table), self.target.currentData()
         method = method_for(self.document, self.table)
         known: dict[str, Method | Network] = {
             **{
@@ -119,7 +117,7 @@ class ValidationWizard(Wizard):
             candidates := {title: known[title] for title, box in self.candidates.items() if box.isChecked()}
         ):
             raise BNError("Tick at least one thing to test.")
-        table, prior_network = columns_for(self.document.network, self.table), self.prior_network.network
+        prior_network = self.prior_network.network
         folds, hold_out = self.folds.value(), self.share.value() / 100 * self.scheme.currentIndex()
         rule, seed = self.rule.currentData(), self.seed.value()
         return lambda progress: bn.validate(

@@ -30,10 +30,6 @@ class Edge:
     end: Mark = Mark.ARROW
 
     @property
-    def is_directed(self) -> bool:
-        return (self.start, self.end) == (TAIL, ARROW)
-
-    @property
     def sign(self) -> str:
         return (
             f"{' -<o'[self.start]}-{' ->o'[self.end]}".replace("-->", "->")

@@ -24,6 +24,11 @@ class Constraints:
     start: Flags
     target: int | None = None
 
+    @property
+    def one_way(self) -> Flags:
+        """The arcs whose direction is known, should their ends be joined at all."""
+        return self.required | ~self.allowed.T
+
 
 def parents_in(arcs: Flags) -> list[tuple[int, ...]]:
     return [tuple(np.flatnonzero(row).tolist()) for row in arcs]

@@ -29,11 +29,8 @@ def fci(test: Test, constraints: Constraints, most_sets: float, progress: Progre
         progress.report("Marking the edges")
         changed = False
         while changes := sorted({change for change in rule() if marks[change[:2]] == CIRCLE}):
-            for (
-                a,
-                b,
-                mark,
-            ) in changes:  # where rules disagree the arrowhead, which claims no cause, comes last
+            # Where rules disagree the arrowhead, which claims no cause, comes last.
+            for a, b, mark in changes:
                 marks[a, b], changed = mark, True
         if not changed and rule == rules.by_paths:
             break

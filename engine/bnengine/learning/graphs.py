@@ -14,8 +14,8 @@ from bnengine.learning.counts import Counter
 from bnengine.learning.imputation import Imputation
 from bnengine.learning.local_search import local_search
 from bnengine.learning.orderings import order_search
-from bnengine.learning.scores import Graph, Joint, make_score
-from bnengine.learning.settings import BY_TESTS, CLASSIFIERS, SEARCHES, Method, arcs_text
+from bnengine.learning.scores import Graph, Joint, Score, make_score
+from bnengine.learning.settings import BY_TESTS, CLASSIFIERS, SCORED, SEARCHES, Method, arcs_text
 from bnengine.learning.trees import best_branching, naive_bayes
 from bnengine.limits import MAX_TABLE_CELLS
 from bnengine.progress import Progress
@@ -51,7 +51,6 @@ class Learner:
             return self._by_tests(counter)
         learner, imputation = self._structural_em(counter) if counter.has_gaps else (self, None)
         graph, score = learner._search(imputation.counter if imputation else counter, self.method.algorithm)
-        known = self.constraints.required | ~self.constraints.allowed.T
         target, notes = self.constraints.target, []
         if self.method.algorithm in CLASSIFIERS and (
             loose := [quoted(name) for k, name in enumerate(self.names) if target not in (k, *graph[k])]
@@ -59,7 +58,8 @@ class Learner:
             notes.append(
                 f"The tiers or other limits keep the target from being a parent of {listing(sorted(loose))}."
             )
-        return Found(graph, essential_graph(graph, known), notes, None if imputation else score, imputation)
+        total = score.total(graph) if self.method.algorithm in SCORED and not imputation else None
+        return Found(graph, essential_graph(graph, self.constraints.one_way), notes, total, imputation)
 
     def _structural_em(self, counter: Counter) -> tuple["Learner", Imputation]:
         """Fill the gaps and search, in turn, until the edges settle (Friedman).
@@ -81,9 +81,9 @@ class Learner:
                 break
         return learner, imputation
 
-    def _search(self, counter: Counter, algorithm: str) -> tuple[Graph, float]:
+    def _search(self, counter: Counter, algorithm: str) -> tuple[Graph, Score]:
         method, constraints, progress = self.method, self.constraints, self.progress
-        scored = algorithm in (*SEARCHES, "quick", "forest")
+        scored = method.algorithm in SCORED
         score = make_score(method.score if scored else "likelihood", counter, method.sample_size, self.joint)
         if algorithm in ("best", "quick"):
             effort = (method.restarts, max(score.count, _FEWEST_KICKS)) if algorithm == "best" else (0, 0)
@@ -91,14 +91,14 @@ class Learner:
         elif algorithm in SEARCHES:
             graph = local_search(algorithm, score, constraints, method.restarts, self.random, progress)
         else:
-            classifies = algorithm in ("naive-bayes", "tan")
+            classifies = algorithm in CLASSIFIERS
             fixed = naive_bayes(constraints) if classifies else np.zeros_like(constraints.required)
             graph = (
                 parents_in(fixed)
                 if algorithm == "naive-bayes"
                 else best_branching(score, constraints, fixed, algorithm != "forest", progress)
             )
-        return graph, score.total(graph)
+        return graph, score
 
     def _by_tests(self, counter: Counter) -> Found:
         from bnengine.learning.independence import independence_tests  # scipy is slow to load
@@ -134,7 +134,7 @@ def directed(
         np.where(marks == ARROW, ARROW, TAIL * (marks != 0)).astype(np.int8),
         [],
     )
-    settled: Flags = edges & (constraints.required | ~constraints.allowed.T)
+    settled: Flags = edges & constraints.one_way
     pattern[settled.T], pattern[settled] = ARROW, TAIL
     order = np.argsort(constraints.start.sum(axis=0) - constraints.start.sum(axis=1), kind="stable").tolist()
     graph, consistent = extension(pattern, order, constraints.required)

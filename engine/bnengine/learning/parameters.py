@@ -21,6 +21,8 @@ from bnengine.model.node import Node
 from bnengine.model.table import ProbabilityTable, completed
 from bnengine.progress import Progress
 
+AT_RANDOM = "EM filled in what was not seen, assuming that it is missing at random."
+
 Tables = Mapping[int, Floats]  # by node id
 Watcher = Callable[[int, float], None]  # is told the run, and the log-likelihood at the start of a round
 
@@ -77,7 +79,7 @@ def fitted(
         em.clear_uninformed(counts)
         for hidden in (node for node in nodes if node.id not in columns or columns[node.id].max() < 0):
             _keep_meaning(network, hidden, counts)
-        notes += ["EM filled in what was not seen, assuming that it is missing at random.", *remarks]
+        notes += [AT_RANDOM, *remarks]
     result = with_counts(network, counts, fitting.estimator)
     notes += rows_without_data(network, counts)
     names = tuple(node.name for node in nodes)

@@ -28,7 +28,6 @@ class Skeleton:
 
     def __init__(self, test: Test, constraints: Constraints, most_sets: float, progress: Progress) -> None:
         self._test, self._most_sets, self.progress = test, most_sets, progress
-        self.constraints = constraints
         self.marks: Marks = (constraints.allowed | constraints.allowed.T).astype(np.int8) * np.int8(TAIL)
         self.separators: dict[frozenset[int], Given] = {}
         self.cut_short: set[int] = set()
@@ -122,7 +121,7 @@ def pc(test: Test, constraints: Constraints, most_sets: float, progress: Progres
     skeleton = Skeleton(test, constraints, most_sets, progress)
     skeleton.thin()
     marks, votes = skeleton.marks, skeleton.votes()
-    known = (marks != 0) & (constraints.required | ~constraints.allowed.T).T
+    known = (marks != 0) & constraints.one_way.T
     marks[known] = ARROW
     for (a, b, c), share in votes.items():
         if share > MAJORITY and not known[b, a] and not known[b, c]:

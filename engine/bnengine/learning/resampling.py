@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from bnengine.arrays import Floats
+from bnengine.arrays import Flags, Floats
 from bnengine.data.table import DataTable
 from bnengine.errors import BNError
 from bnengine.graph.marks import ARROW, TAIL, Marks
@@ -43,11 +43,15 @@ class Confidence:
         ]
         return sorted(found, key=lambda pair: (-pair[2], pair))
 
+    def kept(self, threshold: float) -> Flags:
+        """The pairs that were joined at least this often."""
+        return self.edges >= threshold - 1e-12
+
     def averaged(self, threshold: float = 0.5, progress: Progress | None = None) -> Learned:
         """The edges found at least this often, directed where most of those resamples agree."""
         if not 0 < threshold <= 1:
             raise BNError("The threshold must be above 0 and at most 1.")
-        study, kept = self.study, self.edges >= threshold - 1e-12
+        study, kept = self.study, self.kept(threshold)
         marks = (kept * np.where(self.arrows > self.edges / 2, ARROW, TAIL)).astype(np.int8)
         found = directed(marks, study.names, study.counter, study.constraints, True)
         return study.finish(found, progress or Progress(), resamples=self.resamples, threshold=threshold)

@@ -53,6 +53,11 @@ def check_repeats(what: str, count: int, least: int = 0) -> None:
         raise BNError(f"The number of {what} must be from {least} to {MAX_REPEATS:,}.")
 
 
+def check_hold_out(share: float) -> None:
+    if not 0 < share < 1:
+        raise BNError("The share to hold out must lie between 0 and 1, such as 0.25.")
+
+
 @dataclass(frozen=True)
 class Estimator:
     """How counts become probabilities. The prior is worth `prior_weight` imagined cases."""

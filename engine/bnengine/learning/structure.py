@@ -17,9 +17,9 @@ from bnengine.learning.constraints import constraints_of
 from bnengine.learning.counts import Counter
 from bnengine.learning.graphs import Found, Learner
 from bnengine.learning.imputation import Imputation
-from bnengine.learning.parameters import fitted, rows_without_data, with_counts
+from bnengine.learning.parameters import AT_RANDOM, fitted, rows_without_data, with_counts
 from bnengine.learning.prior_network import PriorJoint
-from bnengine.learning.settings import BY_TESTS, SCORED, Arc, Estimator, Fitting, LearningRecord, Method
+from bnengine.learning.settings import BY_TESTS, Arc, Estimator, Fitting, LearningRecord, Method
 from bnengine.model.network import Network, build_network
 from bnengine.progress import Progress
 
@@ -141,9 +141,7 @@ class Study:
         )
         edges = sorted(edges_of(found.marks, names), key=lambda edge: (place[edge.second], place[edge.first]))
         network = replace(network, name=files.stem(table.source), description=record.sentence)
-        return Learned(
-            network, record, tuple(edges), found.score if self.method.algorithm in SCORED else None
-        )
+        return Learned(network, record, tuple(edges), found.score)
 
     def _with_tables(self, network: Network, found: Found, progress: Progress) -> tuple[Network, list[str]]:
         method, remarks = self.method, []
@@ -159,7 +157,7 @@ class Study:
                 )
                 return result.network, [
                     *remarks,
-                    *(note for note in result.record.notes if not note.startswith("EM filled")),
+                    *(note for note in result.record.notes if note != AT_RANDOM),
                 ]
             imputation = found.imputation or Imputation(self.counter, self._random)
             progress.report("Fitting the tables")

@@ -16,7 +16,7 @@ from bnengine.inference.engine import Inference
 from bnengine.inference.result import choices
 from bnengine.learning.assessment import Validation, assess
 from bnengine.learning.parameters import fit
-from bnengine.learning.settings import CLASSIFIERS, RULES, Method, check_choice, check_repeats
+from bnengine.learning.settings import CLASSIFIERS, RULES, Method, check_choice, check_hold_out, check_repeats
 from bnengine.learning.structure import Study
 from bnengine.model.network import Network
 from bnengine.progress import Progress
@@ -44,8 +44,8 @@ def validate(
     """
     check_choice("rule", rule, RULES)
     check_repeats("folds", folds, 2)
-    if not 0 <= hold_out < 1:
-        raise BNError("The share to hold out must lie between 0 and 1, such as 0.25.")
+    if hold_out:
+        check_hold_out(hold_out)
     progress, rows = progress or Progress(), len(table)
     column = _target_column(table, target, candidates)
     notes = [f"{counted(column.gaps, 'row')} with no value for the target could not be tested."] * (
@@ -87,8 +87,8 @@ def validate(
             engine, node = Inference(network), _node_for(network, table, target)
             found = engine.predict(test, node, part).probabilities[:, :size]
             prior = engine.query({}, part)[node][:size] if rule == "ml" else None
-            results.append((found, choices(np.where(np.isnan(found), shares, found), prior)))
-            found[:] = np.where(np.isnan(found), shares, found / found.sum(axis=1, keepdims=True))
+            found = np.where(np.isnan(found), shares, found / found.sum(axis=1, keepdims=True))
+            results.append((found, choices(found, prior)))
         guesses = np.tile(shares, (len(test), 1))
         return [*results, (guesses, choices(guesses))]
 
