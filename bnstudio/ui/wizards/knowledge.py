@@ -30,6 +30,7 @@ class KnowledgeCard(QFrame):
         self._items: list[QTreeWidgetItem] = []
         self.columns = fields.listing_view("Columns", ["Column", "Tier", "Gap is a state"])
         self.columns.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
+        self.columns.setMinimumWidth(300)
         tiers = {0: "No tier", **{tier: f"Tier {tier}" for tier in range(1, _TIERS + 1)}}
         self.tier = combo("Time tier", tiers, self._put_in_tier)
         self.parent_column, self.child_column = combo("From", {}), combo("To", {})

@@ -21,7 +21,7 @@ from bnstudio.project.methods import measures
 from bnstudio.ui.dialogs import FileChooser
 from bnstudio.ui.panels.swatches import swatch
 from bnstudio.ui.theme import theme
-from bnstudio.ui.widgets import STRETCH, column, combo, configured, label, panel, row
+from bnstudio.ui.widgets import STRETCH, ElidedLabel, column, combo, configured, label, panel, row
 from bnstudio.ui.wizards import fields
 from bnstudio.ui.wizards.method_page import ALGORITHMS
 from bnstudio.ui.wizards.plot import Plot, series_colour
@@ -149,7 +149,7 @@ class ValidationView(QWidget):
             fields.listing_view("Measures", [""]),
             fields.listing_view("Confusion matrix", [""]),
         )
-        self._sentence, self._confusion_title = label(role="muted", wrap=True), label(role="strong")
+        self._sentence, self._confusion_title = label(role="muted", wrap=True), ElidedLabel("strong")
         self.state = combo("State to plot", {}, self._plot)
         self.roc = Plot("False positive rate", "True positive rate", unit=True)
         self.calibration = Plot("Predicted probability", "Observed share", unit=True)
@@ -161,6 +161,7 @@ class ValidationView(QWidget):
             1,
         )
         above.addLayout(column(self._confusion_title, self.confusion), 1)
+        self.measures.setMinimumWidth(580)
         for view in (self.measures, self.confusion):
             view.setFixedHeight(160)
         choice = row(label("ROC curve and calibration for", "strong"), self.state, STRETCH)
@@ -184,7 +185,7 @@ class ValidationView(QWidget):
     def _show_confusion(self) -> None:
         assessment = self.validation.assessments[max(self.measures.currentIndex().row(), 0)]
         states = self.validation.states
-        self._confusion_title.setText(f"{assessment.title}: what was predicted for each true state")
+        self._confusion_title.setText(f"{assessment.title}: true against predicted")
         fields.set_headings(self.confusion, ["True state", *states])
         rows = (
             [state, *(f"{count:,.0f}" for count in counts)]
