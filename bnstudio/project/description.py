@@ -11,11 +11,14 @@ from numpy.typing import NDArray
 from bnengine.arrays import Floats, frozen
 from bnengine.data.table import Column, DataTable
 from bnengine.learning.settings import LearningRecord
-from bnengine.limits import check_data_size, check_network_size, check_table_size
+from bnengine.limits import check_data_size, check_network_size
+from bnengine.model.accuracy import Accuracy
 from bnengine.model.decisions import Decision, Utility, UtilitySum
 from bnengine.model.definition import Definition
 from bnengine.model.diagram import Diagram, Note, Placement
 from bnengine.model.evidence import Case, Finding, Findings
+from bnengine.model.gate import Gate
+from bnengine.model.interpolation import Interpolation
 from bnengine.model.network import Network
 from bnengine.model.node import Node, Transition
 from bnengine.model.noisy_max import NoisyMax, RisingNoisyMax
@@ -31,6 +34,9 @@ _CLASSES: tuple[type[Definition], ...] = (
     Deterministic,
     NoisyMax,
     RisingNoisyMax,
+    Gate,
+    Interpolation,
+    Accuracy,
     Decision,
     Utility,
     UtilitySum,
@@ -102,6 +108,9 @@ def rebuild(described: Json, read: ArrayReader) -> Document:
     cases = tuple(
         from_json(Case, case, findings=_findings(network, case["findings"])) for case in described["cases"]
     )
+    for expected in (each for case in cases for each in case.expectations):
+        if not 0 <= expected.state < len(network.by_id[expected.node].states):
+            raise ValueError("an expectation names no state")
     return Document(
         network,
         diagram,
@@ -139,12 +148,11 @@ def _network(described: Json, read: ArrayReader) -> Network:
     for entry in entries:
         for earlier, each in zip(((), entry["temporal_parents"]), entry["definitions"], strict=False):
             shape = tuple(sizes[member] for member in (*entry["parents"], *earlier, entry["id"]))
-            most = (
-                0 if each["kind"] == Decision.KIND else check_table_size(from_json(str, entry["name"]), shape)
-            )
+            kind = _DEFINITIONS[each["kind"]]
+            most = 0 if kind is Decision else kind.checked_cells(from_json(str, entry["name"]), shape)
             if not 0 <= from_json(int, each["size"]) <= 2 * most + shape[-1] * len(shape):
                 raise ValueError("too many parameters")
-            plans.append((_DEFINITIONS[each["kind"]], shape, each["size"]))
+            plans.append((kind, shape, each["size"]))
             cells += most
     check_network_size(len(entries), cells)
     ends = np.cumsum([0, *(size for *_, size in plans)])

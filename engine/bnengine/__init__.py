@@ -9,11 +9,19 @@ from bnengine.formats.registry import read_network, write_network
 from bnengine.graph.comparison import compare
 from bnengine.learning.settings import Estimator, Method
 from bnengine.model.evidence import RuledOut
+from bnengine.model.gate import gate
 from bnengine.model.network import Network, build_network
 from bnengine.model.node import Node
+from bnengine.model.noisy_max import noisy_or
 from bnengine.progress import Progress
 
 if TYPE_CHECKING:
+    from bnengine.analysis.credible import credible_intervals
+    from bnengine.analysis.diagnosis import diagnose
+    from bnengine.analysis.information import informants
+    from bnengine.analysis.reasons import reasons
+    from bnengine.analysis.repair import repair_plan
+    from bnengine.analysis.sensitivity import tornado
     from bnengine.data.reading import read_table
     from bnengine.data.writing import write_table
     from bnengine.inference.engine import Inference
@@ -41,11 +49,19 @@ __all__ = [
     "bootstrap",
     "build_network",
     "compare",
+    "credible_intervals",
+    "diagnose",
     "fit",
+    "gate",
+    "informants",
     "learn_structure",
+    "noisy_or",
     "read_network",
     "read_table",
+    "reasons",
+    "repair_plan",
     "sample",
+    "tornado",
     "validate",
     "write_network",
     "write_table",
@@ -55,6 +71,12 @@ __all__ = [
 _LOADED_ON_USE = {
     "Inference": "inference.engine",
     "bootstrap": "learning.resampling",
+    "diagnose": "analysis.diagnosis",
+    "repair_plan": "analysis.repair",
+    "reasons": "analysis.reasons",
+    "informants": "analysis.information",
+    "tornado": "analysis.sensitivity",
+    "credible_intervals": "analysis.credible",
     "fit": "learning.parameters",
     "learn_structure": "learning.structure",
     "read_table": "data.reading",

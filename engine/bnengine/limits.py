@@ -8,6 +8,7 @@ from bnengine.errors import TooLargeError, quoted
 MAX_NODES = 20_000
 MAX_STATES = 30_000  # coded data holds a state in 16 bits
 MAX_PARENTS = 40
+MAX_RULE_PARENTS = 200
 MAX_TABLE_CELLS = 10_000_000
 MAX_NETWORK_CELLS = 100_000_000
 MAX_NETWORK_FILE_BYTES = 256 * 2**20
@@ -22,6 +23,7 @@ MAX_EXACT_ENTRIES = 1_000_000_000  # in all the cliques of one query
 MAX_EXACT_BYTES = 1_500_000_000
 MAX_JOINT_CELLS = MAX_TABLE_CELLS
 MAX_EXPLANATIONS = 1_000
+MAX_CASES = 10_000  # saved in a project
 MAX_LEARNED_COLUMNS = 2_000
 MAX_REPEATS = 10_000  # restarts, resamples, folds or rounds of EM
 
@@ -35,17 +37,29 @@ def memory_text(byte_count: int) -> str:
 
 def check_table_size(name: str, shape: Sequence[int]) -> int:
     """The cells in the table of node `name`, whose last axis holds its own states, if it is within the limits."""
+    _check_family(name, shape, MAX_PARENTS)
+    return _check_cells(name, math.prod(shape), ", or a noisy-OR or gate, which needs no table")
+
+
+def check_rule_size(name: str, shape: Sequence[int], cells: int) -> int:
+    _check_family(name, shape, MAX_RULE_PARENTS)
+    return _check_cells(name, cells, "")
+
+
+def _check_family(name: str, shape: Sequence[int], most_parents: int) -> None:
     if shape[-1] > MAX_STATES:
         raise TooLargeError(f"{quoted(name)} would have {shape[-1]:,} states; the limit is {MAX_STATES:,}.")
-    if len(shape) - 1 > MAX_PARENTS:
+    if len(shape) - 1 > most_parents:
         raise TooLargeError(
-            f"{quoted(name)} would have {len(shape) - 1} parents; the limit is {MAX_PARENTS}."
+            f"{quoted(name)} would have {len(shape) - 1} parents; the limit is {most_parents}."
         )
-    cells = math.prod(shape)
+
+
+def _check_cells(name: str, cells: int, other_remedy: str) -> int:
     if cells > MAX_TABLE_CELLS:
         raise TooLargeError(
             f"The table of {quoted(name)} would have {cells:,} cells ({memory_text(8 * cells)}); "
-            f"the limit is {MAX_TABLE_CELLS:,}. Use fewer parents or fewer states."
+            f"the limit is {MAX_TABLE_CELLS:,}. Use fewer parents or fewer states{other_remedy}."
         )
     return cells
 
@@ -60,11 +74,11 @@ def check_network_size(nodes: int, cells: int) -> None:
         )
 
 
-def check_data_size(rows: int, columns: int) -> None:
+def check_data_size(rows: int, columns: int, working_columns: int = 0) -> None:
     if columns > MAX_DATA_COLUMNS:
         raise TooLargeError(f"The data has {columns:,} columns; the limit is {MAX_DATA_COLUMNS:,}.")
-    if rows * max(columns, 1) > MAX_DATA_CELLS:
+    if rows * max(columns + working_columns, 1) > MAX_DATA_CELLS:
         raise TooLargeError(
-            f"{rows:,} rows of {columns:,} columns would take {memory_text(2 * rows * columns)}; "
+            f"{rows:,} rows of {columns:,} columns would take {memory_text(2 * rows * (columns + working_columns))}; "
             f"the limit is {MAX_DATA_CELLS:,} cells."
         )

@@ -88,3 +88,13 @@ def assert_matches_enumeration(network, evidence, result):
             np.testing.assert_allclose(
                 result[node.name], marginal(network, joint, [node.name]), rtol=0, atol=1e-12
             )
+
+
+def two_layers(random, diseases=50, symptoms=300, fewest_causes=1, most_causes=12):
+    """Diseases d0… and noisy-OR symptoms s0…, all with the states yes and no."""
+    spec = {f"d{k}": (["yes", "no"], [], [p := random.uniform(0.005, 0.08), 1 - p]) for k in range(diseases)}
+    for k in range(symptoms):
+        causes = random.choice(diseases, random.integers(fewest_causes, most_causes + 1), replace=False)
+        rule = bn.noisy_or(random.uniform(0.1, 0.9, len(causes)), random.uniform(0.001, 0.05))
+        spec[f"s{k}"] = (["yes", "no"], [f"d{cause}" for cause in causes], rule)
+    return bn.build_network(spec)

@@ -3,12 +3,11 @@
 import math
 import re
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from bnengine.data.spelling import number_in
+from bnengine.data.levels import numeric_levels
 from bnengine.inference.result import Posteriors
 from bnengine.model.decisions import Utility
 from bnengine.model.diagram import Placement
@@ -51,15 +50,6 @@ class Reading(NamedTuple):
         return estimate(self.beliefs[state], self.errors[state] if self.errors else 0, with_error)
 
 
-def _levels(node: Node) -> tuple[float, ...]:
-    """The number that each state stands for, if they make a scale."""
-    if node.intervals and not node.levels:
-        levels = tuple((low + high) / 2 for low, high in pairwise(node.intervals.edges))
-    else:
-        levels = node.levels if len(node.levels) > 2 or node.intervals else _named_levels(node.states)
-    return levels if node.is_chance and all(abs(level) < 1e100 for level in levels) else ()
-
-
 def _remarks(node: Node) -> list[str]:
     """What kind of node it is, where the bars do not tell."""
     if isinstance(node.definition, Utility):
@@ -70,16 +60,9 @@ def _remarks(node: Node) -> list[str]:
     return ["depends on the slice before"] * bool(node.transition)
 
 
-@lru_cache(maxsize=32768)
-def _named_levels(states: tuple[str, ...]) -> tuple[float, ...]:
-    numbers = [number_in(state) for state in states]
-    levels = tuple(float(number) for number in numbers if number is not None and abs(number) < 1e100)
-    return levels if len(levels) == len(states) > 2 else ()
-
-
 def _measure(node: Node) -> tuple[float, float, float]:
     """The card's width, its open height, and the width of its column of state names."""
-    footers = bool(_levels(node)) + len(_remarks(node)) - node.is_utility
+    footers = bool(numeric_levels(node)) + len(_remarks(node)) - node.is_utility
     return _measure_texts(node.label, node.state_labels, footers)
 
 
@@ -220,7 +203,7 @@ def card_rows(node: Node, reading: Reading, colours: Colours) -> list[Shape]:
     footers = _remarks(node)
     if is_long(node):
         footers.append(f"{len(node.states) - len(states):,} more states")
-    if beliefs and (levels := _levels(node)):
+    if beliefs and (levels := numeric_levels(node)):
         mean = sum(p * level for p, level in zip(beliefs, levels, strict=True))
         deviation = math.sqrt(sum(p * (level - mean) ** 2 for p, level in zip(beliefs, levels, strict=True)))
         footers.append(f"mean {'≈' * bool(reading.errors)}{mean:.4g} ± {deviation:.2g}")

@@ -14,7 +14,6 @@ from bnengine.errors import BNError, counted
 from bnengine.learning.settings import Fitting
 from bnengine.limits import MAX_REPEATS
 from bnengine.model.node import Node
-from bnengine.model.table import ProbabilityTable
 from bnengine.progress import Progress
 from bnstudio.control.controller import Notice
 from bnstudio.control.workspace import Workspace
@@ -38,7 +37,7 @@ _RUNS_WITH_HIDDEN_NODES = 5
 
 def _is_rule(node: Node) -> bool:
     """A plain table of only zeros and ones is a rule too, such as an OR."""
-    return type(node.definition) is not ProbabilityTable or bool(np.isin(node.table.values, (0, 1)).all())
+    return node.chance.IS_LAW or bool(np.isin(node.chance.entries.values, (0, 1)).all())
 
 
 class FitWizard(Wizard):

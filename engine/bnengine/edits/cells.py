@@ -3,12 +3,14 @@
 import math
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from decimal import Decimal
 
 import numpy as np
 
 from bnengine.arrays import Flags, Floats
 from bnengine.errors import BNError, quoted
+from bnengine.model.network import Network
 from bnengine.model.table import SUM_TOLERANCE, ProbabilityTable, completed
 
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?"
@@ -95,3 +97,13 @@ def fill(table: ProbabilityTable, chosen: Flags) -> ProbabilityTable:
 
 def clear(table: ProbabilityTable, chosen: Flags) -> ProbabilityTable:
     return set_cells(table, chosen, math.nan)
+
+
+def with_number(network: Network, name: str, row: int, state: int, value: float) -> Network:
+    """Set one of a node's entries, and scale the rest of its row to match. All zeros share the rest evenly."""
+    node = network[name]
+    entries = node.chance.entries
+    rows, others = entries.rows.copy(), np.arange(len(node.states)) != state
+    shares = completed(completed(rows[row])[others])
+    rows[row, others], rows[row, state] = shares * _remainder(np.array([value])), value
+    return network.with_nodes([replace(node, definition=node.chance.with_entries(_with_rows(entries, rows)))])

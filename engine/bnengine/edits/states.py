@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bnengine.errors import BNError, quoted
-from bnengine.limits import check_network_size, check_table_size
+from bnengine.limits import check_network_size
 from bnengine.model.definition import Origins
 from bnengine.model.network import Network
 from bnengine.model.node import Node
@@ -31,7 +31,7 @@ def set_states(network: Network, node_id: int, states: Sequence[str], origins: O
                 len(states) if k == node_id else size
                 for k, size in zip(family, definition.shape, strict=True)
             ]
-            cells += check_table_size(member.label, shape) - definition.cells
+            cells += definition.checked_cells(member.label, tuple(shape)) - definition.cells
     check_network_size(len(network), cells)
     return network.with_nodes(_rearranged(member, node_id, states, origins) for member in affected)
 
@@ -57,11 +57,13 @@ def _rearranged(member: Node, node_id: int, states: Sequence[str], origins: Orig
         return member.defined_by(definitions)
     kept = [origin for origin in origins if origin is not None]
     faults = tuple(k for k, origin in enumerate(origins) if origin in member.diagnosis.faults)
+    costs = member.diagnosis.repair_costs
+    costs = costs and tuple(0.0 if origin is None else costs[origin] for origin in origins)
     return replace(
         member.defined_by(definitions),
         states=tuple(states),
         state_titles=_titles(member, states, origins),
         levels=tuple(member.levels[k] for k in kept) if member.levels and len(kept) == len(states) else (),
         intervals=None,
-        diagnosis=replace(member.diagnosis, faults=faults),
+        diagnosis=replace(member.diagnosis, faults=faults, repair_costs=costs),
     )

@@ -9,6 +9,8 @@ import numpy as np
 from bnengine.arrays import Floats
 from bnengine.errors import BNError, CycleError, quoted
 from bnengine.limits import check_network_size, check_table_size
+from bnengine.model.gate import Gate
+from bnengine.model.meanings import present_states
 from bnengine.model.network import Network, check_kinds, unused_name
 from bnengine.model.node import Node, Transition
 from bnengine.model.table import ProbabilityTable
@@ -40,7 +42,7 @@ def check_arc(network: Network, parent_id: int, child_id: int) -> None:
     check_kinds(parent, child)
     if not child.is_decision:
         grown = [
-            check_table_size(child.label, [len(parent.states), *each.shape]) - each.cells
+            each.checked_cells(child.label, (len(parent.states), *each.shape)) - each.cells
             for each in child.definitions
         ]
         check_network_size(len(network), network.cells + sum(grown))
@@ -51,6 +53,9 @@ def add_arc(network: Network, parent_id: int, child_id: int) -> Network:
     check_arc(network, parent_id, child_id)
     child, size = network.by_id[child_id], len(network.by_id[parent_id].states)
     wider = child.defined_by([each.with_parent(size, len(child.parents)) for each in child.definitions])
+    if isinstance(gate := wider.definition, Gate):
+        flags = present_states(network.by_id[parent_id])
+        wider = replace(wider, definition=replace(gate, inputs=(*gate.inputs[:-1], flags)))
     return network.with_nodes([replace(wider, parents=(*child.parents, parent_id))])
 
 
@@ -96,12 +101,12 @@ def _parent_weights(network: Network, node: Node, parents: Sequence[int], axes: 
 
     if network.slices or network.is_influence_diagram:
         network = Network(tuple(map(plain, network)))
-    engine, weights = Inference(network), np.ones([1] * len(parents))
+    engine, weights = Inference(network), np.ones([1] * len(axes))
     for group in ([axis for axis in axes if (axis < len(node.parents)) is now] for now in (True, False)):
         if group:
             joint = engine.joint([network.by_id[parents[axis]].name for axis in group]).probabilities
             weights = weights * np.expand_dims(
-                joint, [axis for axis in range(len(parents)) if axis not in group]
+                joint, [place for place, axis in enumerate(axes) if axis not in group]
             )
     return weights
 

@@ -20,6 +20,7 @@ from bnengine.model.diagram import Diagram, Note, Placement
 from bnengine.model.evidence import Case, Finding
 from bnengine.model.network import Network, unused_name
 from bnengine.model.node import Node
+from bnengine.model.noisy_max import NoisyMax
 from bnengine.model.table import SUM_TOLERANCE, ProbabilityTable
 
 CHANCE, DECISION, UTILITY = "chance", "decision", "utility"
@@ -147,19 +148,19 @@ class Incoming:
             draft.definition = Decision((len(states),)) if kind == DECISION else Utility.blank((1,))
         return draft
 
-    def reserve(self, child: Draft, parents: Sequence[Draft]) -> Shape:
+    def reserve(self, child: Draft, parents: Sequence[Draft], noisy: bool = False) -> Shape:
         """The shape of a table, which is refused here if it is past a limit."""
         shape = shape_of(parents, child)
-        self._cells += check_table_size(child.name, shape)
+        self._cells += (NoisyMax if noisy else ProbabilityTable).checked_cells(child.name, shape)
         check_network_size(len(self.drafts), self._cells)
         return shape
 
-    def link(self, child: Draft, parent_names: Sequence[str]) -> Shape:
+    def link(self, child: Draft, parent_names: Sequence[str], noisy: bool = False) -> Shape:
         child.parents = [self[name] for name in parent_names]
         if child.kind == DECISION:
             child.definition = Decision(shape_of(child.parents, child))
             return child.definition.shape
-        shape = self.reserve(child, child.parents)
+        shape = self.reserve(child, child.parents, noisy and child.kind == CHANCE)
         if child.kind == UTILITY:
             child.definition = Utility.blank(shape)
         return shape

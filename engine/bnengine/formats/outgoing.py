@@ -11,8 +11,11 @@ import numpy as np
 from bnengine.arrays import Floats
 from bnengine.errors import BNError, counted, listing, quoted
 from bnengine.formats.exchange import NetworkFile
+from bnengine.limits import check_network_size, check_table_size
 from bnengine.model.decisions import Utility, UtilitySum
 from bnengine.model.definition import Chance, Definition
+from bnengine.model.gate import Gate
+from bnengine.model.interpolation import Interpolation
 from bnengine.model.network import Network
 from bnengine.model.node import Diagnosis, Node
 from bnengine.model.noisy_max import NoisyMax
@@ -44,6 +47,13 @@ class Part(StrEnum):
     DIAGNOSIS = "diagnosis roles"
     NOISY_MAX = "noisy-MAX parameters"
     DETERMINISTIC = "deterministic definitions"
+    RULES = "the rules behind gates and interpolated tables"
+    CONFIDENCE = "stated confidence"
+    EXPECTATIONS = "what cases expect"
+
+
+EXCHANGED = frozenset(Part) - {Part.RULES, Part.CONFIDENCE, Part.EXPECTATIONS}
+"""The others are held by projects alone."""
 
 
 def _parts_of(content: NetworkFile) -> list[Part]:
@@ -69,6 +79,9 @@ def _parts_of(content: NetworkFile) -> list[Part]:
         Part.DIAGNOSIS: (node.diagnosis != Diagnosis() for node in nodes),
         Part.NOISY_MAX: (isinstance(node.definition, NoisyMax) for node in nodes),
         Part.DETERMINISTIC: (isinstance(node.definition, Deterministic) for node in nodes),
+        Part.RULES: (isinstance(node.definition, Gate | Interpolation) for node in nodes),
+        Part.CONFIDENCE: (node.confidence for node in nodes),
+        Part.EXPECTATIONS: (case.expectations for case in content.cases),
     }
     return [part for part, uses in present.items() if any(uses)]
 
@@ -124,6 +137,7 @@ class Outgoing:
         names: Identifiers,
         states: Identifiers,
     ) -> None:
+        self._cells = 0  # of the tables written so far, which rules may make far more than the network holds
         self.content, self.notes = content, list[str]()
         lost = [part for part in _parts_of(content) if part not in holds]
         for part, formats in ((Part.DECISIONS, "XDSL, DNE, NET or XMLBIF"), (Part.TIME, "XDSL")):
@@ -204,6 +218,8 @@ class Outgoing:
             rows = np.nan_to_num(definition.rows)
         else:
             assert isinstance(definition, Chance)
+            self._cells += check_table_size(node.label, definition.shape)
+            check_network_size(0, self._cells)
             rows = (table := definition.table).rows
             if table.unfinished_count:
                 rows = np.where(table.unfinished_rows[:, None], table.probabilities.reshape(rows.shape), rows)
@@ -211,9 +227,10 @@ class Outgoing:
 
     def results(self, node: Node) -> list[str]:
         """Each row's state if the node is deterministic and finished, and otherwise nothing."""
-        if not isinstance(node.definition, Deterministic) or node.definition.unfinished_count:
+        table = node.table if isinstance(node.definition, Gate) else node.definition
+        if not isinstance(table, Deterministic) or table.unfinished_count:
             return []
-        return [self.states[node.id][state] for state in node.definition.results.tolist()]
+        return [self.states[node.id][state] for state in table.results.tolist()]
 
 
 def nested(rows: Sequence[str], sizes: Sequence[int]) -> list[str]:

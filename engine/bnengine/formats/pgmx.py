@@ -79,7 +79,9 @@ def read(root: Element) -> NetworkFile:
             parents[family[0]] = list(dict.fromkeys([*family[1:], *parents[family[0]]]))
         for name, draft in incoming.drafts.items():
             incoming.place = potentials[name].line if name in potentials else draft.place
-            incoming.link(draft, parents[name])
+            incoming.link(
+                draft, parents[name], name in potentials and potentials[name].get("type") == "ICIModel"
+            )
             if name in potentials and draft.kind != DECISION:
                 _define(incoming, draft, potentials[name])
         for case in root.all("evidence/evidencecase")[:1]:

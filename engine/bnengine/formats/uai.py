@@ -75,7 +75,7 @@ def write(content: NetworkFile) -> tuple[str, list[str]]:
             " ".join(map(str, [len(node.parents) + 1, *(number[k] for k in (*node.parents, node.id))]))
         )
     for node in out.nodes:
-        lines += ["", str(node.definition.cells), *map(" ".join, out.rows(node))]
+        lines += ["", str(node.table.cells), *map(" ".join, out.rows(node))]
     if renamed := [f"{quoted(node.name)} as {k}" for k, node in enumerate(out.nodes) if node.name != str(k)]:
         out.notes.append(f"Nodes written as numbers: {', '.join(renamed)}.")
     if any(state != str(k) for node in out.nodes for k, state in enumerate(node.states)):

@@ -38,10 +38,15 @@ class Elimination:
 
 
 def best_elimination(
-    sizes: Sequence[int], scopes: Sequence[Scope], seconds_per_entry: float, last: Scope = ()
+    sizes: Sequence[int],
+    scopes: Sequence[Scope],
+    seconds_per_entry: float,
+    last: Scope = (),
+    turns: Scope = (),
 ) -> Elimination:
     """A cheap order for the graph in which each scope is a clique, with the variables `last` at its end.
 
+    Any `turns` suggest an order, by a number for each variable, and are tried first.
     The search goes on while its own estimated time is small beside the time that the best order
     so far would take to use, at `seconds_per_entry`. It is deterministic. Each try costs O(n² + fill).
     """
@@ -52,10 +57,14 @@ def best_elimination(
     delay[list(last)] = 1e30
     best = Elimination(math.inf, members[:0], starts[:1])
     seconds_per_try = 1.5e-5 + 6e-7 * count + 2e-10 * count**2
-    for tries, (weights, fill_rates, size_rates) in enumerate(_rules(states), 1):
+    rules = ((*rule, delay) for rule in _rules(states))
+    suggested = [(states, 0 * states, 0 * states, delay + turns)] if turns else []
+    for tries, (weights, fill_rates, size_rates, delays) in enumerate(
+        itertools.chain(suggested, rules), 1 - len(suggested)
+    ):
         adjacency = np.zeros((count, count // 64 + 1), np.uint64)
         bag_members, bag_starts = np.empty(count * _WIDEST_BAG, np.int64), np.zeros(count + 1, np.int64)
-        rates = np.array([weights, np.log(states), fill_rates, size_rates, delay])
+        rates = np.array([weights, np.log(states), fill_rates, size_rates, delays])
         work = np.zeros((3, count)), np.arange(count), bag_members, bag_starts
         cost = _eliminate(members, starts, rates, min(best.cost, 1e18), adjacency, *work)
         if cost < best.cost:

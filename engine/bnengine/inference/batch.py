@@ -70,7 +70,7 @@ def answer_cases(
     states = np.concatenate([np.arange(size) for size in flat.sizes])
     for done, row in enumerate(remaining):
         progress.report("Working through the cases", done / len(remaining))
-        codes = cases[row].repeat(flat.sizes)
+        codes = np.pad(cases[row], (0, len(flat) - cases.shape[1]), constant_values=-1).repeat(flat.sizes)
         weights = ((codes < 0) | (codes == states)).astype(np.float64)
         log_totals[row], found = method.planner.plan(flat, weights, marginals).run(progress)
         if log_totals[row] > -np.inf:

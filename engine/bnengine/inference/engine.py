@@ -57,7 +57,7 @@ class Inference:
 
     def _start_on(self, network: Network) -> None:
         self._flat, self.network = FlatNetwork(network), network
-        self._tree = JunctionTreeMethod(self._flat, self._planner)
+        self.exact = JunctionTreeMethod(self._flat, self._planner)
 
     def update(self, network: Network) -> None:
         """Go on with an edited network. Only a changed structure is triangulated again."""
@@ -67,7 +67,7 @@ class Inference:
     def prepare(self) -> None:
         """Do now, when nobody is waiting, any compiling that the next query would do."""
         if self.method == DEFAULT_METHOD and len(self.network):
-            self._tree.prepare()
+            self.exact.prepare()
 
     def query(self, evidence: Evidence | None = None, progress: Progress = _UNWATCHED) -> Posteriors:
         """Every node's posterior. Impossible evidence is a result, not an error."""
@@ -81,7 +81,7 @@ class Inference:
             log_total, values = self._by_textbook_method(weights, progress)
         else:
             try:
-                log_total, values = self._tree.posteriors(weights, progress)
+                log_total, values = self.exact.posteriors(weights, progress)
             except TooLargeError as error:
                 log_total, values, approximation = self._sampled(
                     weights, self._flat.singles, str(error), progress
@@ -207,7 +207,7 @@ class Inference:
     def log_likelihoods(self, table: DataTable, progress: Progress = _UNWATCHED) -> Floats:
         """ln P(row) for each row, with its gaps summed out."""
         return answer_cases(
-            self._tree, np.ascontiguousarray(coded_cases(self.network, table).T), [], progress
+            self.exact, np.ascontiguousarray(coded_cases(self.network, table).T), [], progress
         )[0]
 
     def predict(self, table: DataTable, target: str, progress: Progress = _UNWATCHED) -> Predictions:
@@ -215,6 +215,6 @@ class Inference:
         variable = self._flat.variable(target)
         check_data_size(len(table), 4 * self._flat.sizes[variable])
         cases = np.ascontiguousarray(coded_cases(self.network, table, ignored=target).T)
-        log_totals, probabilities = answer_cases(self._tree, cases, [(variable,)], progress)
+        log_totals, probabilities = answer_cases(self.exact, cases, [(variable,)], progress)
         probabilities[log_totals == -np.inf] = np.nan
         return Predictions(target, probabilities / probabilities.sum(axis=1, keepdims=True), log_totals)

@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from bnengine.graph.triangulation import Scope
 from bnengine.inference import compact, planning
 from bnengine.inference.compact import CompactTree
 from bnengine.inference.flat import FlatNetwork
-from bnengine.inference.planning import Planner, Purpose, Triangulated
+from bnengine.inference.planning import Plan, Planner, Purpose, Triangulated
 from bnengine.inference.restriction import Restriction
 from bnengine.progress import Progress
 
@@ -63,20 +63,36 @@ class JunctionTreeMethod:
         ):
             self._compiled, self._tried = self.compile(), True
 
-    def posteriors(self, weights: Floats, progress: Progress) -> tuple[float, Floats]:
+    def _way(self, weights: Floats, wanted: Collection[int] | None) -> CompactTree | Plan:
         entries = self._rough_entries
         if entries <= _COMPILE_AT_ONCE or _COMPILING_SECONDS_PER_ENTRY * entries < self._all_plan_seconds:
             self.prepare()
-        compiled, plan = self._compiled, None
-        if compiled and compiled.seconds > self._planning_seconds + 0.002:
-            plan = self.planner.plan(self.flat, weights, self.flat.singles)
-        if compiled and (plan is None or compiled.seconds < plan.seconds):
+        compiled = self._compiled
+        if compiled and compiled.seconds <= self._planning_seconds + 0.002:
+            return compiled
+        plan = self.planner.plan_posteriors(self.flat, weights, wanted)
+        return compiled if compiled and compiled.seconds < plan.seconds else plan
+
+    @property
+    def is_compiled(self) -> bool:
+        return self._compiled is not None
+
+    def seconds(self, weights: Floats, wanted: Collection[int]) -> float:
+        """An estimate for `posteriors`."""
+        return self._way(weights, wanted).seconds
+
+    def posteriors(
+        self, weights: Floats, progress: Progress, wanted: Collection[int] | None = None
+    ) -> tuple[float, Floats]:
+        """ln P(e), and a per-state vector that is right for all nodes, or at least for the `wanted`."""
+        way = self._way(weights, wanted)
+        if isinstance(way, CompactTree):
             posteriors = weights.copy()
             with self._lock:
-                log_total = compiled.answer(posteriors)
+                log_total = way.answer(posteriors)
             if not math.isnan(log_total):
                 return log_total, posteriors
-        plan = plan or self.planner.plan(self.flat, weights, self.flat.singles)
-        self._last_plan_seconds = plan.seconds
-        self._all_plan_seconds += plan.seconds
-        return plan.run(progress)
+            way = self.planner.plan_posteriors(self.flat, weights, wanted)
+        self._last_plan_seconds = way.seconds
+        self._all_plan_seconds += way.seconds
+        return way.run(progress)

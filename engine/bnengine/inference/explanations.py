@@ -5,9 +5,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from bnengine.arrays import Floats
 from bnengine.inference.elimination import eliminate
 from bnengine.inference.restriction import Restriction
 from bnengine.progress import Progress
+
+
+def _is_certain(table: Floats) -> bool:
+    return bool(((table == 0) | (table == 1)).all())
 
 
 def best_assignments(
@@ -18,8 +23,15 @@ def best_assignments(
     Max-elimination tells exactly what any deviation from a best completion costs, so each runner-up
     is the cheapest deviation not yet taken, completed greedily (Lawler's partition). O(count × n) after it.
     """
-    buckets = eliminate(restriction, variables, progress, chosen, maximise=True)
-    wanted = set(chosen)
+    wanted, flat, relevant = set(chosen), restriction.flat, set(variables)
+    for variable in flat.order:  # where the chosen settle a variable, its maximum is its sum, and far cheaper
+        if (
+            variable in relevant
+            and wanted.issuperset(flat.families[variable][:-1])
+            and _is_certain(flat.tables[variable])
+        ):
+            wanted.add(variable)
+    buckets = eliminate(restriction, variables, progress, sorted(wanted), maximise=True)
     order = [variable for variable in reversed(buckets.factors) if variable in wanted]
     # Each candidate: its loss, an earlier solution, how much of that it keeps, and the state that it takes next.
     candidates: list[tuple[float, list[int], int, list[int]]] = [(0.0, [], 0, [])]

@@ -1,8 +1,9 @@
 """A network by position rather than by name, and evidence as one vector of weights."""
 
+import copy
 import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -12,11 +13,15 @@ from bnengine.errors import UnsolvedError
 from bnengine.graph.triangulation import Scope
 from bnengine.inference.methods import obstacle_to_beliefs
 from bnengine.model.evidence import Evidence, as_finding
-from bnengine.model.network import Network
+from bnengine.model.network import Network, upstream
+from bnengine.model.table import ProbabilityTable
 
 
 class FlatNetwork:
-    """Variable v is the v-th node. Its states lie at `starts[v]:starts[v + 1]` of any per-state vector."""
+    """Variable v is the v-th node. Its states lie at `starts[v]:starts[v + 1]` of any per-state vector.
+
+    A node that is defined by a rule is the end of a chain of helper variables, which follow all the nodes.
+    """
 
     def __init__(self, network: Network) -> None:
         if obstacle := obstacle_to_beliefs(network):
@@ -26,11 +31,55 @@ class FlatNetwork:
         self.families: list[Scope] = [
             tuple(map(network.position.__getitem__, (*node.parents, node.id))) for node in network
         ]
-        self.tables = [node.table.probabilities for node in network]
+        self.tables = [node.chance.entries.probabilities for node in network]
+        self.entries = list(self.tables)
+        self._chains: dict[int, tuple[list[int], list[int]]] = {}
+        for variable, node in enumerate(network):
+            if not isinstance(node.definition, ProbabilityTable):
+                self._add_chain(variable)
         self.starts = np.array([0, *itertools.accumulate(self.sizes)], np.int64)
-        self.singles: list[Scope] = [(variable,) for variable in range(len(network))]
+        self.singles: list[Scope] = [(variable,) for variable in range(len(self.sizes))]
         self.no_evidence = np.ones(self.starts[-1])
         self._observations: dict[tuple[str, str], tuple[slice, Floats]] = {}
+
+    def _add_chain(self, variable: int) -> None:
+        """Every chain takes its parents in the network's order, so that chains with shared parents run abreast."""
+        parents = self.families[variable][:-1]
+        order = sorted(range(len(parents)), key=parents.__getitem__)
+        steps = self.network.nodes[variable].chance.steps(order, self.tables[variable])
+        chain = [*range(len(self), len(self) + len(steps) - 1), variable]
+        families = [
+            (*chain[max(k - 1, 0) : k], *(parents[axis] for axis in step.parents), chain[k])
+            for k, step in enumerate(steps)
+        ]
+        self.sizes += [step.table.shape[-1] for step in steps[:-1]]
+        self.families += families[:-1]
+        self.tables += [step.table for step in steps[:-1]]
+        self.families[variable], self.tables[variable] = families[-1], steps[-1].table
+        self._chains[variable] = order, chain
+
+    @property
+    def ruled(self) -> Collection[int]:
+        """The nodes that are chains."""
+        return self._chains.keys()
+
+    def chain(self, variable: int) -> tuple[list[int], list[int]]:
+        """The order in which a node takes in its parents, and the variable of each of its steps."""
+        return self._chains.get(variable) or (list(range(len(self.families[variable]) - 1)), [variable])
+
+    def varied(self, entries: Mapping[int, Floats]) -> "FlatNetwork":
+        """With other rows of entries for some nodes."""
+        other = copy.copy(self)
+        other.tables, other.entries = list(self.tables), list(self.entries)
+        for derived in ("with_zeros", "zero_tables"):
+            vars(other).pop(derived, None)
+        for variable, rows in entries.items():
+            other.entries[variable], (order, chain) = rows, self.chain(variable)
+            for member, step in zip(
+                chain, self.network.nodes[variable].chance.steps(order, rows), strict=True
+            ):
+                other.tables[member] = step.table
+        return other
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -46,7 +95,18 @@ class FlatNetwork:
 
     @cached_property
     def order(self) -> list[int]:
-        return [self.network.position[node] for node in self.network.order]
+        nodes = [self.network.position[node] for node in self.network.order]
+        return [member for node in nodes for member in self.chain(node)[1]] if self._chains else nodes
+
+    @cached_property
+    def turns(self) -> list[int]:
+        """An order of elimination that runs the chains abreast: each helper goes just before the parent it meets."""
+        turns = [2 * variable + 1 for variable in range(len(self))]
+        for _, chain in self._chains.values():
+            for helper, step in itertools.pairwise(chain):
+                family = self.families[step]
+                turns[helper] = 2 * family[1] if len(family) > 2 else turns[chain[-1]] - 1
+        return turns
 
     @cached_property
     def with_zeros(self) -> list[int]:
@@ -60,10 +120,7 @@ class FlatNetwork:
         return *ragged(self.families[variable] for variable in self.with_zeros), tables
 
     def ancestors(self, variables: Iterable[int]) -> set[int]:
-        nodes, position = self.network.nodes, self.network.position
-        return {
-            position[node] for node in self.network.ancestors(nodes[variable].id for variable in variables)
-        }
+        return upstream(variables, self.families.__getitem__)
 
     def informed(self, weights: Floats | Flags) -> list[int]:
         """The variables that have a finding."""

@@ -72,7 +72,11 @@ def pass_messages(
 def posteriors_by_polytree(flat: FlatNetwork, weights: Floats, progress: Progress) -> tuple[float, Floats]:
     graph = skeleton(flat)
     if not networkx.is_forest(graph):
-        loop = listing(quoted(flat.network.nodes[node].label) for node, _ in networkx.find_cycle(graph))
+        loop = listing(
+            quoted(flat.network.nodes[node].label)
+            for node, _ in networkx.find_cycle(graph)
+            if node < len(flat.network)
+        )
         raise BNError(
             f"This network is no polytree: {loop} form a loop. "
             "Message passing would be wrong here, so choose another method."

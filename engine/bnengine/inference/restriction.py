@@ -17,11 +17,13 @@ class Problem:
     """A product of tables and the marginals wanted of it, over variables numbered from zero.
 
     Variable 0 has one state, and stands in for every scope that has no other variable left.
+    `turns` may suggest an order of elimination.
     """
 
     sizes: tuple[int, ...]
     tables: tuple[Scope, ...]
     marginals: tuple[Scope, ...]
+    turns: Scope = ()
 
     @property
     def scopes(self) -> tuple[Scope, ...]:
@@ -33,7 +35,7 @@ class Restriction:
 
     def __init__(self, flat: FlatNetwork, weights: Floats) -> None:
         self.flat = flat
-        self._weights = weights
+        self.weights = weights
         self.alive: Flags = weights > 0
         if flat.with_zeros:
             members, family_starts, tables = flat.zero_tables
@@ -73,7 +75,7 @@ class Restriction:
         if variable not in self._tables:
             table = self.flat.tables[variable]
             if variable in self._weighted:
-                table = table * self._weights[self.flat.span(variable)]
+                table = table * self.weights[self.flat.span(variable)]
             self._tables[variable] = self.cut(table, self.flat.families[variable])
         return self._tables[variable]
 
@@ -96,7 +98,10 @@ class Restriction:
             return tuple([tuple([number[v] for v in scope if v in number]) or (0,) for scope in scopes])
 
         families = map(self.flat.families.__getitem__, variables)
-        return Problem((1, *map(sizes.__getitem__, number)), renumbered(families), renumbered(marginals))
+        turns = (0, *map(self.flat.turns.__getitem__, number)) if self.flat.ruled else ()
+        return Problem(
+            (1, *map(sizes.__getitem__, number)), renumbered(families), renumbered(marginals), turns
+        )
 
 
 @kernel

@@ -38,12 +38,12 @@ def sample(
     """
     if rows < 1 or not 0 <= gaps < 1 or not len(network):
         raise BNError("Simulating needs a node, at least one case, and a share of gaps from 0 to below 1.")
-    check_data_size(rows, len(network))
     progress, random = progress or Progress(), np.random.default_rng(seed)
     flat = FlatNetwork(network)
+    check_data_size(rows, len(network), len(flat) - len(network))
     weights, _ = flat.weights(evidence)
     core = flat.ancestors(flat.informed(weights))
-    codes, notes = np.zeros((len(network), rows), np.int16), []
+    codes, notes = np.zeros((len(flat), rows), np.int16), []
     if core:
         Inference(network).check_possible(evidence, progress)
         try:
@@ -51,8 +51,9 @@ def sample(
         except TooLargeError:
             notes.append(_resample(flat, weights, core, codes, random))
     for done, draw in enumerate(forward_draws(flat, weights, [v for v in flat.order if v not in core])):
-        progress.report("Simulating cases", done / len(network))
+        progress.report("Simulating cases", done / len(flat))
         draw(codes, weights[:0], random)
+    codes = codes[: len(network)].copy() if len(flat) > len(network) else codes
     for column in codes if gaps else ():
         column[random.random(rows) < gaps] = EMPTY
     columns = tuple(

@@ -16,6 +16,8 @@ from bnengine.inference.planning import Planner
 from bnengine.learning.counts import Counter
 from bnengine.learning.estimates import estimated, log_prior, prior_counts
 from bnengine.learning.settings import Estimator, FitRecord, Fitting
+from bnengine.limits import check_table_size
+from bnengine.model.accuracy import Accuracy
 from bnengine.model.network import Network
 from bnengine.model.node import Node
 from bnengine.model.table import ProbabilityTable, completed
@@ -68,6 +70,7 @@ def fitted(
     counts, rounds = {}, 0
     for node in nodes:
         progress.check()
+        check_table_size(node.label, node.definition.shape)
         counts[node.id] = counter.table([network.position[member] for member in (*node.parents, node.id)])
     priors = {node.id: prior_counts(node.table, fitting.estimator) for node in nodes}
     if any(not math.isclose(count.sum(), counter.cases, rel_tol=1e-10) for count in counts.values()):
@@ -107,7 +110,12 @@ def with_counts(network: Network, counts: Tables, estimator: Estimator) -> Netwo
         if estimator.prior == "current" and estimator.estimate != "mle" and earlier is not None:
             cases = cases + np.fmin(np.nan_to_num(earlier), estimator.prior_weight)
         values = estimated(count, prior_counts(node.table, estimator), estimator)
-        return replace(node, definition=ProbabilityTable.of(values).resting_on(cases))
+        table = (
+            node.definition.like(values)
+            if isinstance(node.definition, Accuracy)
+            else ProbabilityTable.of(values)
+        )
+        return replace(node, definition=table.resting_on(cases))
 
     return network.with_nodes(renewed(network.by_id[node]) for node in counts)
 
@@ -128,7 +136,7 @@ def _teachable(
     for node in (node for node in network if node.id in chosen and node.is_chance):
         if node.id not in informed:
             kept.setdefault("the data says nothing about them", []).append(quoted(node.label))
-        elif asked is None and type(node.definition) is not ProbabilityTable:
+        elif asked is None and node.chance.IS_LAW:
             kept.setdefault("they are defined by a rule; choose them by name to replace it", []).append(
                 quoted(node.label)
             )

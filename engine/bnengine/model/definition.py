@@ -4,12 +4,13 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bnengine.arrays import Floats, frozen
+from bnengine.arrays import Flags, Floats, frozen
+from bnengine.limits import check_table_size
 
 if TYPE_CHECKING:
     from bnengine.model.table import ProbabilityTable
@@ -18,7 +19,14 @@ Shape = tuple[int, ...]
 Origins = Sequence[int | None]
 """Each state's index before an edit, or None for a state that is new."""
 Weights = Callable[[tuple[int, ...]], Floats]
-"""Gives the joint distribution of the parents on the axes asked for, keeping the others at length one."""
+"""Gives the joint distribution of the parents on the axes asked for."""
+
+
+class Step(NamedTuple):
+    """One table of a chain. Its axes are the outcome of any step before, these `parents`, and its own outcome."""
+
+    parents: tuple[int, ...]
+    table: Floats
 
 
 class Definition(ABC):
@@ -42,7 +50,7 @@ class Definition(ABC):
 
     @abstractmethod
     def with_parent(self, size: int, axis: int) -> "Definition":
-        """With one more parent, which makes no difference yet."""
+        """With one more parent. To a table or a noisy-MAX it makes no difference yet."""
 
     @abstractmethod
     def without_parents(self, axes: tuple[int, ...], weights: Weights) -> "Definition": ...
@@ -52,6 +60,11 @@ class Definition(ABC):
 
     @abstractmethod
     def with_states(self, axis: int, origins: Origins) -> "Definition": ...
+
+    @classmethod
+    def checked_cells(cls, name: str, shape: Shape) -> int:
+        """The `cells` that node `name` would have in this shape. Raises if that is past a limit."""
+        return check_table_size(name, shape)
 
     @property
     def cells(self) -> int:
@@ -71,11 +84,39 @@ class Definition(ABC):
 
 
 class Chance(Definition):
-    """A definition that gives the node a probability table."""
+    """A definition that gives the node a probability table. One that `IS_LAW` is fitted to data only on request."""
+
+    IS_LAW: ClassVar[bool] = False
 
     @property
     @abstractmethod
     def table(self) -> "ProbabilityTable": ...
+
+    @property
+    @abstractmethod
+    def entries(self) -> "ProbabilityTable":
+        """The distributions that its author types. The table is linear in each."""
+
+    @abstractmethod
+    def with_entries(self, entries: "ProbabilityTable") -> "Chance": ...
+
+    @property
+    def fixed_rows(self) -> Flags:
+        """Which of the entries state its structure, and so are no estimates."""
+        return np.full(len(self.entries.rows), self.IS_LAW)
+
+    @abstractmethod
+    def steps(self, order: Sequence[int], entries: Floats) -> list[Step]:
+        """Its table under these `entries`, as a chain that takes in the parents in this order where it can."""
+
+    @abstractmethod
+    def entry_slopes(self, order: Sequence[int], slopes: Sequence[Floats]) -> Floats:
+        """A function's derivatives by the entries, from those by the cells of each of the `steps`."""
+
+    @property
+    @abstractmethod
+    def influences(self) -> tuple[float, ...]:
+        """For each parent, the most probability that a change in it alone can move."""
 
 
 def taken(values: Floats, axis: int, origins: Origins, fresh: ArrayLike = np.nan) -> Floats:

@@ -98,13 +98,37 @@ Findings = Mapping[int, Finding]
 """Findings by node id, so that they outlive renames."""
 
 
+class Claim(StrEnum):
+    FIRST = "first"
+    ABOVE = "above"
+    BELOW = "below"
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """What a state's posterior should be: above or below a `bound`, or first.
+
+    A fault is first among all faults, and any other state among those of its node.
+    """
+
+    node: int
+    state: int
+    claim: Claim
+    bound: float = 0.0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.bound <= 1:
+            raise BNError("The bound of an expectation must lie between 0 and 1.")
+
+
 @dataclass(frozen=True)
 class Case:
-    """Findings kept under a name."""
+    """Findings kept under a name, with what the model is expected to make of them."""
 
     name: str
     findings: Findings
     description: str = ""
+    expectations: tuple[Expectation, ...] = ()
 
 
 def as_finding(node: Node, value: EvidenceValue) -> Finding:

@@ -1,6 +1,6 @@
 """Every `Network` that exists is acyclic and has definitions of the right shape."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from graphlib import CycleError as GraphCycleError
@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from bnengine.errors import BNError, CycleError, counted, quoted, suggestion
 from bnengine.limits import check_network_size, check_table_size
 from bnengine.model.decisions import UtilitySum
+from bnengine.model.definition import Chance, Shape
 from bnengine.model.node import Node, repeated
 from bnengine.model.table import ProbabilityTable
 
@@ -117,6 +118,16 @@ class Network:
     def arc_ids(self) -> tuple[tuple[int, int], ...]:
         return tuple((parent, node.id) for node in self.nodes for parent in node.parents)
 
+    @cached_property
+    def influences(self) -> Mapping[tuple[int, int], float]:
+        """For each arc into a chance node, the most probability that a change in the parent alone can move."""
+        return {
+            (parent, node.id): influence
+            for node in self.nodes
+            if node.is_chance
+            for parent, influence in zip(node.parents, node.chance.influences, strict=True)
+        }
+
     @property
     def arcs(self) -> list[tuple[str, str]]:
         """(parent, child) names."""
@@ -135,13 +146,7 @@ class Network:
 
     def ancestors(self, ids: Iterable[int]) -> set[int]:
         """The given nodes and all that lead to them."""
-        found = set(ids)
-        waiting = list(found)
-        while waiting:
-            fresh = [parent for parent in self.by_id[waiting.pop()].parents if parent not in found]
-            found.update(fresh)
-            waiting += fresh
-        return found
+        return upstream(ids, lambda node: self.by_id[node].parents)
 
     def row_states(self, node: Node, row: int) -> list[tuple[Node, str]]:
         """The parent states that a row of the node's table stands for."""
@@ -153,6 +158,16 @@ class Network:
     def with_nodes(self, changed: Iterable[Node]) -> "Network":
         """Replace the nodes that have these ids, and append the others."""
         return replace(self, nodes=tuple({**self.by_id, **{node.id: node for node in changed}}.values()))
+
+
+def upstream(starts: Iterable[int], parents: Callable[[int], Iterable[int]]) -> set[int]:
+    found = set(starts)
+    waiting = list(found)
+    while waiting:
+        fresh = [parent for parent in parents(waiting.pop()) if parent not in found]
+        found.update(fresh)
+        waiting += fresh
+    return found
 
 
 def check_kinds(parent: Node, child: Node) -> None:
@@ -177,11 +192,12 @@ def unused_name(wanted: str, taken: Iterable[str], separator: str = " ") -> str:
 
 
 def build_network(
-    nodes: Mapping[str, tuple[Sequence[str], Sequence[str], ArrayLike | None]], name: str = ""
+    nodes: Mapping[str, tuple[Sequence[str], Sequence[str], ArrayLike | Chance | None]], name: str = ""
 ) -> Network:
     """Make a network from `{name: (states, parent names, probabilities)}`.
 
     The probabilities are nested or flat, with the node's state changing fastest; None leaves them blank.
+    A rule such as `noisy_or` or `gate` can stand in their place.
     """
     ids = {node_name: number for number, node_name in enumerate(nodes)}
     built = []
@@ -190,16 +206,23 @@ def build_network(
             if parent not in nodes:
                 raise BNError(f"{quoted(node_name)} has the unknown parent {quoted(parent)}.")
         shape = (*(len(nodes[parent][0]) for parent in parents), len(states))
-        check_table_size(node_name, shape)
-        try:
-            table = (
-                ProbabilityTable.blank(shape)
-                if values is None
-                else ProbabilityTable.of(np.reshape(values, shape))
-            )
-        except ValueError:
-            raise BNError(f"The table of {quoted(node_name)} needs numbers in the shape {shape}.") from None
+        table = _given_definition(node_name, shape, values)
         built.append(
             Node(ids[node_name], node_name, tuple(states), tuple(map(ids.__getitem__, parents)), table)
         )
     return Network(tuple(built), name)
+
+
+def _given_definition(name: str, shape: Shape, values: ArrayLike | Chance | None) -> Chance:
+    if isinstance(values, Chance):
+        values.checked_cells(name, shape)
+        return values
+    check_table_size(name, shape)
+    try:
+        return (
+            ProbabilityTable.blank(shape)
+            if values is None
+            else ProbabilityTable.of(np.reshape(values, shape))
+        )
+    except ValueError:
+        raise BNError(f"The table of {quoted(name)} needs numbers in the shape {shape}.") from None

@@ -1,5 +1,6 @@
 """A variable, with all that is known of it."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,6 +8,7 @@ from enum import StrEnum
 from typing import Any
 
 from bnengine.errors import BNError, listing, quoted
+from bnengine.limits import check_table_size
 from bnengine.model.decisions import Decision, Utility, UtilitySum
 from bnengine.model.definition import Chance, Definition
 from bnengine.model.intervals import Intervals
@@ -21,12 +23,16 @@ class Role(StrEnum):
 
 @dataclass(frozen=True)
 class Diagnosis:
-    """A node's part in a diagnosis. `faults` are the states that count as one; `cost` is that of observing it."""
+    """A node's part in a diagnosis. `faults` are the states that count as one; `cost` is that of observing it.
+
+    `repair_costs` has one entry per state, or none.
+    """
 
     role: Role = Role.NONE
     faults: tuple[int, ...] = ()
     cost: float = 0.0
     required: bool = False
+    repair_costs: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,7 @@ class Node:
     `state_titles` and `levels` have one entry per state, or none. In a dynamic network a node is either
     `static` or repeated in every slice, where `definition` serves the first and any `transition` the others.
     `earlier_copy_of` marks a node that is drawn apart but stands for another one in the slice before.
+    `confidence` is how many cases its author thinks each of its distributions is worth; 0 if that is not said.
     """
 
     id: int
@@ -61,6 +68,7 @@ class Node:
     static: bool = False
     transition: Transition | None = None
     earlier_copy_of: int | None = None
+    confidence: float = 0.0
 
     def __post_init__(self) -> None:
         count = len(self.states)
@@ -72,13 +80,16 @@ class Node:
             raise BNError(f"{quoted(self.name)} cannot have two states called {quoted(twice)}.")
         if repeated(self.parents) is not None or repeated(self.temporal_parents) is not None:
             raise BNError(f"{quoted(self.name)} cannot have the same parent twice.")
-        if any(isinstance(each, ProbabilityTable) and not each.in_range for each in self.definitions):
+        if any(isinstance(each, Chance) and not each.entries.in_range for each in self.definitions):
             raise BNError(f"The probabilities of {quoted(self.name)} must lie between 0 and 1.")
         edges = len(self.intervals.edges) - 1 if self.intervals else 0
-        if {len(self.state_titles), len(self.levels), edges} - {0, count} or not all(
-            0 <= state < count for state in self.diagnosis.faults
-        ):
+        if {len(self.state_titles), len(self.levels), len(self.diagnosis.repair_costs), edges} - {
+            0,
+            count,
+        } or not all(0 <= state < count for state in self.diagnosis.faults):
             raise BNError(f"The titles, levels or intervals of {quoted(self.name)} do not match its states.")
+        if not all(0 <= amount < math.inf for amount in (self.confidence, *self.diagnosis.repair_costs)):
+            raise BNError(f"The repair costs and the confidence of {quoted(self.name)} cannot be below zero.")
 
     @property
     def label(self) -> str:
@@ -103,10 +114,16 @@ class Node:
         return isinstance(self.definition, Utility | UtilitySum)
 
     @property
-    def table(self) -> ProbabilityTable:
+    def chance(self) -> Chance:
         if not isinstance(self.definition, Chance):
             raise BNError(f"{quoted(self.label)} is a {self.definition.KIND} node, and has no probabilities.")
-        return self.definition.table
+        return self.definition
+
+    @property
+    def table(self) -> ProbabilityTable:
+        """In full. Raises for a rule whose table would be too large."""
+        check_table_size(self.label, self.definition.shape)
+        return self.chance.table
 
     @property
     def temporal_parents(self) -> tuple[int, ...]:

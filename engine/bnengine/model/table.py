@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from bnengine.arrays import Flags, Floats, Ints, frozen
-from bnengine.model.definition import Chance, Grid, Origins, Shape, taken
+from bnengine.model.definition import Chance, Grid, Origins, Shape, Step, taken
 
 SUM_TOLERANCE = 1e-6
 
@@ -36,6 +36,23 @@ class ProbabilityTable(Grid, Chance):
     @property
     def table(self) -> "ProbabilityTable":
         return self
+
+    @property
+    def entries(self) -> "ProbabilityTable":
+        return self
+
+    def with_entries(self, entries: "ProbabilityTable") -> "ProbabilityTable":
+        return entries
+
+    def steps(self, order: Sequence[int], entries: Floats) -> list[Step]:
+        return [Step(tuple(range(len(order))), entries.reshape(self.shape))]
+
+    def entry_slopes(self, order: Sequence[int], slopes: Sequence[Floats]) -> Floats:
+        return slopes[0].reshape(self.rows.shape)
+
+    @cached_property
+    def influences(self) -> tuple[float, ...]:
+        return tuple(widest_gap(self.probabilities, axis) for axis in range(len(self.shape) - 1))
 
     def resting_on(self, experience: Floats) -> Self:
         known = not np.isnan(experience).all()
@@ -87,6 +104,7 @@ class Deterministic(ProbabilityTable):
     """The parents settle the state. It becomes a plain table once an edit leaves any doubt."""
 
     KIND = "deterministic"
+    IS_LAW = True
 
     @classmethod
     def giving(cls, results: Sequence[int], shape: Shape) -> "Deterministic":
@@ -101,6 +119,14 @@ class Deterministic(ProbabilityTable):
     def like(self, values: Floats) -> ProbabilityTable:
         certain = ((values == 0) | (values == 1) | np.isnan(values)).all()
         return Deterministic.of(values) if certain else ProbabilityTable.of(values)
+
+
+def widest_gap(table: Floats, axis: int) -> float:
+    """The largest total variation distance between two distributions that differ only in their place on an axis."""
+    rows = np.moveaxis(table, axis, 0)
+    return max(
+        (float(np.abs(rows[:k] - rows[k]).sum(axis=-1).max()) / 2 for k in range(1, len(rows))), default=0
+    )
 
 
 def completed(values: Floats) -> Floats:

@@ -6,12 +6,12 @@ import numpy as np
 
 from bnengine.errors import quoted
 from bnengine.formats.exchange import NetworkFile
-from bnengine.formats.outgoing import Identifiers, Outgoing, Part, experience_of, nested
+from bnengine.formats.outgoing import EXCHANGED, Identifiers, Outgoing, Part, experience_of, nested
 from bnengine.formats.scanner import string_literal
 from bnengine.model.network import unused_name
 from bnengine.model.node import Node
 
-_HOLDS = set(Part) - {
+_HOLDS = EXCHANGED - {
     Part.TIME,
     Part.SUMS,
     Part.CLONES,

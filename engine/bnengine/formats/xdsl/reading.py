@@ -31,7 +31,7 @@ from bnengine.model.table import Deterministic
 
 PLAIN_COLOUR = "e5f6f7"
 ROLES = {"target": Role.FAULT, "observation": Role.OBSERVATION}
-OWN_PROPERTIES = ("source", "levels", "intervals", "closed", "state_titles", "cost")
+OWN_PROPERTIES = ("source", "levels", "intervals", "closed", "state_titles", "cost", "repair_costs")
 """Kept as user properties, which GeNIe shows and saves."""
 
 _KINDS = {
@@ -82,7 +82,7 @@ def read(root: Element) -> NetworkFile:
         for element in elements:
             incoming.place = element.line
             draft = incoming[element["id"]]
-            incoming.link(draft, element.first("parents").text.split())
+            incoming.link(draft, element.first("parents").text.split(), element.tag == "noisymax")
             if draft.kind == CHANCE:
                 draft.definition = _chance(incoming, draft, list(draft.parents), element)
             elif draft.kind == UTILITY:
@@ -118,11 +118,13 @@ def _declare(incoming: Incoming, element: Element, look: Element, is_dynamic: bo
     draft = incoming.declare(name, states, _KINDS[element.tag])
     comment = _described(_text(look.first("comment")), properties)
     draft.describe(_text(look.first("name")), comment, properties.get("source", ""))
+    repair_costs = numbers_in(properties.get("repair_costs", "")).tolist()
     diagnosis = Diagnosis(
         ROLES.get(element.get("diagtype"), Role.NONE),
         tuple(k for k, state in enumerate(listed) if state.get("fault") == "true"),
         float(numbers_in(element.get("obscost") or properties.get("cost", ""))[:1].sum()),
         element.get("mandatory") == "true",
+        tuple(repair_costs) if len(repair_costs) == len(listed) else (),
     )
     draft.details.update(diagnosis=diagnosis, static=is_dynamic and not plate)
     # GeNIe keeps properties as they are when the states are edited, so they may no longer fit.

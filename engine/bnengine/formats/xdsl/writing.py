@@ -8,7 +8,7 @@ import numpy as np
 from bnengine.errors import listing, quoted
 from bnengine.formats.exchange import NetworkFile
 from bnengine.formats.markup import branch, document, leaf
-from bnengine.formats.outgoing import Identifiers, Outgoing, Part
+from bnengine.formats.outgoing import EXCHANGED, Identifiers, Outgoing, Part
 from bnengine.formats.xdsl.reading import PLAIN_COLOUR, ROLES
 from bnengine.model.decisions import UtilitySum
 from bnengine.model.definition import Definition
@@ -17,7 +17,7 @@ from bnengine.model.evidence import Case, Findings
 from bnengine.model.node import Node
 from bnengine.model.noisy_max import NoisyMax
 
-_HOLDS = set(Part) - {Part.CLONES, Part.COLLAPSED, Part.EXPERIENCE}
+_HOLDS = EXCHANGED - {Part.CLONES, Part.COLLAPSED, Part.EXPERIENCE}
 _FONT = leaf("font", color="000000", name="Arial", size=8)
 _CURRENT_CASE = "Evidence"
 
@@ -100,6 +100,7 @@ def _node(out: Outgoing, node: Node) -> list[str]:
         "closed": "right" if node.intervals and node.intervals.right_closed else "",
         "state_titles": json.dumps(titles, ensure_ascii=False).replace("\\n", "\\u000a") if titles else "",
         "cost": repr(diagnosis.cost) if diagnosis.cost else "",
+        "repair_costs": _joined(diagnosis.repair_costs),
     }
     states = [] if node.is_utility else out.states[node.id]
     return branch(

@@ -1,0 +1,1 @@
+"""What to make of a network's beliefs: diagnosis, reasons, sensitivity and checks."""
