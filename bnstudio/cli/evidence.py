@@ -20,6 +20,16 @@ def _split(network: Network, text: str) -> tuple[Node, bool, str]:
     return network[name[:-1].rstrip() if negated else name], negated, value
 
 
+def node_and_state(network: Network, text: str) -> tuple[Node, int | None]:
+    """From NODE or NODE=STATE."""
+    if text in network or "=" not in text:
+        return network[text], None
+    node, negated, state = _split(network, text)
+    if negated:
+        raise BNError(f"Write NODE or NODE=STATE, not {quoted(text)}.")
+    return node, node.state_index(state)
+
+
 def parse_findings(network: Network, states: Sequence[str], likelihoods: Sequence[str]) -> dict[int, Finding]:
     findings: dict[int, Finding] = {}
 

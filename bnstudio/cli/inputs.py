@@ -27,6 +27,12 @@ def read(path: Path, progress: Progress, lay_out: bool = False) -> Document:
 def read_with_evidence(options: Namespace, progress: Progress, lay_out: bool = False) -> Document:
     document = read(options.file, progress, lay_out)
     given = parse_findings(document.network, options.evidence, options.likelihood)
+    if options.case is not None:
+        cases = {case.name: case for case in document.cases}
+        if options.case not in cases:
+            known = listing(map(quoted, cases), 12) or "none"
+            raise BNError(f"The file has no case {quoted(options.case)}. It has {known}.")
+        return replace(document, findings={**cases[options.case].findings, **given})
     saved = (
         {} if options.no_saved_evidence else {k: v for k, v in document.findings.items() if k not in given}
     )

@@ -58,6 +58,7 @@ EVIDENCE = (
         "-e", "--evidence", metavar="NODE=STATE", help="observe a state, or rule one out with NODE!=STATE"
     ),
     repeatable("--likelihood", metavar="NODE=W,W,...", help="one weight per state"),
+    option("--case", metavar="NAME", help="start from this saved case instead of the saved evidence"),
     flag("--no-saved-evidence", "ignore the evidence saved in the file"),
 )
 READING = (

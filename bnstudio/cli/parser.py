@@ -9,7 +9,7 @@ from bnengine import __version__
 from bnengine.errors import quoted, suggestion
 from bnengine.inference.methods import DEFAULT_METHOD, DEFAULT_SAMPLES, METHODS
 from bnengine.progress import Progress
-from bnstudio.cli import commands, learning
+from bnstudio.cli import commands, diagnosis, learning
 from bnstudio.cli.infer import infer
 from bnstudio.cli.options import (
     CASES_OUT,
@@ -65,6 +65,8 @@ COMMANDS = {
             JSON,
         ),
     ),
+    "diagnose": Command("rank the faults and the tests", diagnosis.diagnose, diagnosis.DIAGNOSE_OPTIONS),
+    "check": Command("test what the saved cases expect", diagnosis.check, (FILE, JSON)),
     "learn": Command("learn a network from a table of cases", learning.learn, learning.LEARN_OPTIONS),
     "fit": Command("fit a network's tables to a table of cases", learning.fit, learning.FIT_OPTIONS),
     "compare": Command(

@@ -1,5 +1,7 @@
 """Keeps the beliefs in step with the document."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QObject, QTimer, Signal, Slot
 
 from bnengine.inference.methods import DEFAULT_METHOD, DEFAULT_SAMPLES
@@ -10,6 +12,9 @@ from bnstudio.control.controller import Controller
 from bnstudio.control.inference_thread import Answer, InferenceThread, Request
 from bnstudio.project.document import Document
 from bnstudio.project.drawing.cards import Reading, is_long
+
+if TYPE_CHECKING:
+    from bnengine.analysis.credible import CredibleIntervals
 
 _GREY_AFTER_MS = 80  # a quicker answer needs no sign that it was awaited
 
@@ -35,6 +40,7 @@ class Beliefs(QObject):
         self.answer: Answer | None = None
         self.stale = False
         self._before: Posteriors | None = None
+        self._intervals: CredibleIntervals | None = None
         self._rankings: dict[int, tuple[float, ...]] = {}
         self._readings: dict[int, Reading] = {}
         self._thread = InferenceThread(self)
@@ -83,11 +89,18 @@ class Beliefs(QObject):
                 before.beliefs,
                 self._rankings.get(node.id, ()),
                 self.stale,
+                tuple(map(tuple, self._intervals[node.name].tolist())) if self._intervals else (),
             )
         return self._readings[node.id]
 
+    def show_intervals(self, intervals: "CredibleIntervals | None") -> None:
+        """They must be for the document as it is, and go when its beliefs change."""
+        self._intervals = intervals
+        self._announce()
+
     def _follow(self, before: Document, after: Document) -> None:
         if before.findings != after.findings or before.network is not after.network:
+            self._intervals = None
             self._ask()
 
     def _start_over(self) -> None:

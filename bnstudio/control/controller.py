@@ -27,18 +27,35 @@ class Controller(QObject):
     document_changed = Signal(object, object)  # before, after
     document_opened = Signal()
     selection_changed = Signal()
+    target_changed = Signal()
+    cell_requested = Signal(object)  # someone wants this Cell shown in the table editor
     noticed = Signal(object)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.document = Document()
         self.selection = Selection()
+        self._target: tuple[int, str, int] | None = None
         self.undo_stack = QUndoStack(self)
 
     @property
     def selected_node(self) -> Node | None:
         node = self.selection.single_node
         return None if node is None else self.document.network.by_id[node]
+
+    @property
+    def target(self) -> tuple[Node, int] | None:
+        """The state that the analyses are about. It is followed by name, or through a rename by place."""
+        node = self._target and self.document.network.by_id.get(self._target[0])
+        if not self._target or not node:
+            return None
+        _, name, place = self._target
+        return node, node.states.index(name) if name in node.states else min(place, len(node.states) - 1)
+
+    def aim(self, node: Node, state: int) -> None:
+        if self._target != (target := (node.id, node.states[state], state)):
+            self._target = target
+            self.target_changed.emit()
 
     def open(self, document: Document) -> None:
         """Start afresh on another document."""
@@ -76,6 +93,7 @@ class Controller(QObject):
 
     def _start_on(self, document: Document) -> None:
         self.select(Selection())
+        self._target = None
         self._show(document)
         self.document_opened.emit()
 

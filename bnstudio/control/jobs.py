@@ -35,7 +35,7 @@ class Job(QThread):
     def __init__(
         self,
         work: Callable[[Progress], Any],
-        on_done: Callable[[Any], None],
+        on_done: Callable[[Any], object],
         on_error: Callable[[BNError], None],
         after: "Job | None",
     ) -> None:
@@ -58,6 +58,7 @@ class Job(QThread):
         if self._after:
             self._after.wait()
         try:
+            self.progress.check()
             self._outcome = self._work(self.progress)
         except CancelledError:
             pass
@@ -86,7 +87,7 @@ class Jobs(QObject):
     def run(
         self,
         work: Callable[[Progress], _T],
-        on_done: Callable[[_T], None],
+        on_done: Callable[[_T], object],
         on_error: Callable[[BNError], None] | None = None,
         *,
         after: Job | None = None,
@@ -110,3 +111,30 @@ class Jobs(QObject):
             job.cancel()
         for job in self.running:
             job.wait()
+
+
+class Latest:
+    """Runs one task at a time, and cancels each for the next."""
+
+    def __init__(self, jobs: Jobs, announce: bool = False) -> None:
+        self._jobs, self._announce = jobs, announce
+        self._job: Job | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return self._job in self._jobs.running and not (self._job and self._job.progress.cancelled)
+
+    def run(
+        self,
+        work: Callable[[Progress], _T],
+        on_done: Callable[[_T], object],
+        on_error: Callable[[BNError], None],
+    ) -> Job:
+        self.cancel()
+        earlier = self._job if self._job in self._jobs.running else None
+        self._job = self._jobs.run(work, on_done, on_error, after=earlier, announce=self._announce)
+        return self._job
+
+    def cancel(self) -> None:
+        if self._job:
+            self._job.cancel()

@@ -6,9 +6,11 @@ from PySide6.QtCore import QSettings
 
 from bnstudio.control.beliefs import Beliefs
 from bnstudio.control.controller import Controller
+from bnstudio.control.engines import Engines
 from bnstudio.control.jobs import Jobs
 from bnstudio.control.project_file import ProjectFile
 from bnstudio.control.recovery import Recovery
+from bnstudio.control.watching import Intervals, watch_checks, watch_problems
 
 
 class Workspace:
@@ -18,6 +20,10 @@ class Workspace:
         self.controller = Controller()
         self.beliefs = Beliefs(self.controller)
         self.jobs = Jobs(self.controller, self.controller.report)
+        self.engines = Engines()
+        self.problems = watch_problems(self.controller, self.jobs)
+        self.checks = watch_checks(self.controller, self.jobs, self.engines)
+        self.intervals = Intervals(self.controller, self.jobs, self.engines, self.beliefs)
         self.file = ProjectFile(self.controller, self.jobs, self.settings)
         self.recovery = Recovery(self.controller, self.file, self.jobs, home / "drafts")
 

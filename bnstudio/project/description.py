@@ -79,6 +79,7 @@ def describe(document: Document) -> Json:
         "learning": document.learning and as_json(document.learning),
         "remarks": [{"arc": arc, **as_json(remark)} for arc, remark in document.remarks.items()],
         "history": as_json(document.history),
+        "shows_strengths": document.shows_strengths,
     }
 
 
@@ -120,11 +121,12 @@ def rebuild(described: Json, read: ArrayReader) -> Document:
         cases,
         _remarks(network, described["remarks"]),
         from_json(History, described["history"]),
+        from_json(bool, described.get("shows_strengths", False)),
     )
 
 
 def _remarks(network: Network, entries: list[Json]) -> dict[Arc, Remark]:
-    remarks = {from_json(Arc, entry["arc"]): from_json(Remark, entry) for entry in entries}
+    remarks = {from_json(Arc, entry["arc"]): from_json(Remark, entry, strength=None) for entry in entries}
     if remarks.keys() - network.arc_ids or not all(
         0 <= (each.confidence or 0) <= 1 for each in remarks.values()
     ):

@@ -1,7 +1,8 @@
 """Everything that a project holds, as one immutable value."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from bnengine.data.table import DataTable
 from bnengine.graph.marks import Mark
@@ -16,11 +17,15 @@ Arc = tuple[int, int]
 
 @dataclass(frozen=True)
 class Remark:
-    """What learning found about an arc: the marks at its parent's and child's ends, and its bootstrap confidence."""
+    """What learning found about an arc: the marks at its parent's and child's ends, and its bootstrap confidence.
+
+    `strength` is its influence, which is worked out for drawing and never stored.
+    """
 
     start: Mark = Mark.TAIL
     end: Mark = Mark.ARROW
     confidence: float | None = None
+    strength: float | None = None
 
 
 @dataclass(frozen=True)
@@ -45,15 +50,22 @@ class Document:
     cases: tuple[Case, ...] = ()
     remarks: Mapping[Arc, Remark] = field(default_factory=dict)
     history: History = History()
+    shows_strengths: bool = False
 
     @property
     def method(self) -> Method:
         """The way the network was learned, or the default."""
         return self.learning.method if self.learning else Method()
 
-    @property
+    @cached_property
     def shown_remarks(self) -> Mapping[Arc, Remark]:
-        return self.remarks if self.history.shows_remarks else {}
+        remarks = self.remarks if self.history.shows_remarks else {}
+        if not self.shows_strengths:
+            return remarks
+        return {
+            arc: replace(remarks[arc], strength=strength) if arc in remarks else Remark(strength=strength)
+            for arc, strength in self.network.influences.items()
+        }
 
     @property
     def evidence(self) -> dict[str, Finding]:

@@ -1,16 +1,17 @@
 """Edits to a document's model. Each returns the next document or raises a readable error."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bnengine.data.table import DataTable
-from bnengine.edits import states, structure
+from bnengine.edits import cells, kinds, states, structure
 from bnengine.errors import BNError, quoted
+from bnengine.model.definition import Chance, Origins
 from bnengine.model.diagram import Diagram, Placement
-from bnengine.model.evidence import Finding, Findings
+from bnengine.model.evidence import Case, Expectation, Findings
 from bnengine.model.network import unused_name
-from bnengine.model.table import ProbabilityTable
 from bnstudio.project.document import Document, Selection
+from bnstudio.project.entries import Cell
 from bnstudio.project.learning import with_column_renamed
 
 
@@ -31,7 +32,7 @@ def remove(document: Document, selection: Selection) -> Document:
     diagram, gone = document.diagram, selection.nodes
     kept = {arc for arc in document.remarks if gone.isdisjoint(arc)} - selection.arcs
     return replace(
-        _with_findings_changed(document, lambda node, finding: None if node in gone else finding),
+        _with_references_changed(document, dict.fromkeys(gone, ())),
         network=structure.remove(document.network, gone, selection.arcs),
         remarks={arc: remark for arc, remark in document.remarks.items() if arc in kept},
         diagram=Diagram(
@@ -41,13 +42,23 @@ def remove(document: Document, selection: Selection) -> Document:
     )
 
 
-def _with_findings_changed(document: Document, change: Callable[[int, Finding], Finding | None]) -> Document:
-    """In the evidence and in every saved case."""
+def _with_references_changed(document: Document, origins: Mapping[int, Origins]) -> Document:
+    """The evidence and every saved case, after some nodes' states changed. A node that is gone has none left."""
 
     def changed(findings: Findings) -> Findings:
-        return {node: kept for node, finding in findings.items() if (kept := change(node, finding))}
+        pairs = ((k, each.rearranged(origins[k]) if k in origins else each) for k, each in findings.items())
+        return {node: finding for node, finding in pairs if finding}
 
-    cases = tuple(replace(case, findings=changed(case.findings)) for case in document.cases)
+    def expected(case: Case) -> tuple[Expectation, ...]:
+        return tuple(
+            replace(each, state=origins[each.node].index(each.state)) if each.node in origins else each
+            for each in case.expectations
+            if each.state in origins.get(each.node, [each.state])
+        )
+
+    cases = tuple(
+        replace(case, findings=changed(case.findings), expectations=expected(case)) for case in document.cases
+    )
     return replace(document, findings=changed(document.findings), cases=cases)
 
 
@@ -66,11 +77,22 @@ def describe_network(document: Document, field: str, text: str) -> Document:
     return replace(document, network=replace(document.network, **{field: text.strip()}))  # type: ignore[arg-type]
 
 
-def set_table(document: Document, node: int, table: ProbabilityTable) -> Document:
+def set_definition(document: Document, node: int, definition: Chance) -> Document:
     return replace(
         document,
-        network=document.network.with_nodes([replace(document.network.by_id[node], definition=table)]),
+        network=document.network.with_nodes([replace(document.network.by_id[node], definition=definition)]),
     )
+
+
+def set_kind(document: Document, node: int, kind: str) -> Document:
+    """`kind` is one of the `CONVERSIONS`."""
+    return replace(document, network=kinds.convert(document.network, node, kind))
+
+
+def set_number(document: Document, cell: Cell, value: float) -> Document:
+    """The rest of the cell's row is scaled to match."""
+    name = document.network.by_id[cell.node].name
+    return replace(document, network=cells.with_number(document.network, name, cell.row, cell.state, value))
 
 
 def reorder_parents(document: Document, node: int, parents: Sequence[int]) -> Document:
@@ -81,9 +103,7 @@ def _set_states(
     document: Document, node: int, names: Sequence[str], origins: Sequence[int | None]
 ) -> Document:
     return replace(
-        _with_findings_changed(
-            document, lambda k, finding: finding.rearranged(origins) if k == node else finding
-        ),
+        _with_references_changed(document, {node: origins}),
         network=states.set_states(document.network, node, names, origins),
     )
 

@@ -8,10 +8,13 @@ import numpy as np
 
 from bnengine.data.table import Column, DataTable
 from bnengine.formats.registry import read_file
-from bnstudio.project import arrange
+from bnengine.model.node import Role
+from bnstudio.project import arrange, edits, roles
+from bnstudio.project.case_files import cases_from
 from bnstudio.project.document import Document
 from bnstudio.project.drawing.colours import NODE_COLOURS
 from bnstudio.project.fitting_in import by_corners
+from bnstudio.project.saved_cases import add_cases
 from bnstudio_resources import FOLDER
 
 _EXAMPLES = FOLDER / "examples"
@@ -20,7 +23,7 @@ SAMPLE_DATA: Path = _EXAMPLES / "car_cases.csv"
 
 @dataclass(frozen=True)
 class Example:
-    """A BIF file, with the note and colours that BIF cannot hold."""
+    """A BIF file, with the note, colours, kinds, roles and cases that BIF cannot hold."""
 
     file: str
     title: str
@@ -31,15 +34,43 @@ class Example:
     # Made-up data: the number of cases of each combination of the leaves' states, the last changing fastest.
     counts: list[int] = field(default_factory=list)
 
-    def document(self) -> Document:
+    kinds: dict[str, str] = field(default_factory=dict)
+    # Roles, by name, each with its cost.
+    faults: dict[str, float] = field(default_factory=dict)
+    tests: dict[str, float] = field(default_factory=dict)
+    required: list[str] = field(default_factory=list)
+    confidence: float = 0
+    cases: list[dict[str, str]] = field(default_factory=list)
+
+    def diagram(self) -> Document:
+        """Enough for a thumbnail."""
         content = read_file(_EXAMPLES / self.file)
         document = by_corners(Document(replace(content.network, name=self.title), content.diagram))
         for colour, names in self.colours.items():
             document = arrange.set_colour(
                 document, [content.network[name].id for name in names], NODE_COLOURS[colour]
             )
+        return document
+
+    def _with_roles(self, document: Document) -> Document:
+        network = document.network
+        for role, costs in ((Role.FAULT, self.faults), (Role.OBSERVATION, self.tests)):
+            for name, cost in costs.items():
+                node = [network[name].id]
+                document = roles.set_costs(roles.set_role(document, node, role), node, [float(cost)])
+        document = roles.set_required(document, [network[name].id for name in self.required], True)
+        return roles.set_confidence(document, network.by_id, float(self.confidence))
+
+    def document(self) -> Document:
+        document = self._with_roles(self.diagram())
+        for name, kind in self.kinds.items():
+            document = edits.set_kind(document, document.network[name].id, kind)
+        for row in self.cases:
+            document = add_cases(
+                document, cases_from(document.network, {k: [text] for k, text in row.items()})[0]
+            )
         if self.counts:
-            leaves = [node for node in content.network if not content.network.children[node.id]]
+            leaves = [node for node in document.network if not document.network.children[node.id]]
             cells = np.arange(len(self.counts)).repeat(self.counts)
             codes = np.unravel_index(
                 np.random.default_rng(0).permutation(cells), [len(node.states) for node in leaves]

@@ -1,14 +1,21 @@
 """What a node is beyond its states and table, in sentences for the inspector and the report."""
 
+from itertools import compress
+
 import numpy as np
 
 from bnengine.errors import listing
+from bnengine.model.accuracy import Accuracy
 from bnengine.model.decisions import UtilitySum
+from bnengine.model.gate import Gate, Logic
+from bnengine.model.interpolation import Interpolation
 from bnengine.model.intervals import number_text
+from bnengine.model.meanings import fault_states
 from bnengine.model.network import Network
 from bnengine.model.node import Node, Role
 from bnengine.model.noisy_max import NoisyMax
 from bnengine.model.table import Deterministic, ProbabilityTable
+from bnstudio.project.numbers import percent
 
 
 def cases_text(cases: float) -> str:
@@ -26,6 +33,24 @@ def definition_text(network: Network, node: Node) -> str:
         return f"A sum of utilities: {' + '.join(terms) or 0}."
     if isinstance(definition, NoisyMax):
         return f"A noisy-{'OR' if len(node.states) == 2 else 'MAX'}: its causes act independently."
+    if isinstance(definition, Gate):
+        rule = {Logic.AND: "all", Logic.OR: "any", Logic.NOT: "none"}.get(
+            definition.logic, f"at least {definition.least}"
+        )
+        inputs = (
+            f"{parent.label} is {' or '.join(compress(parent.state_labels, flags)) or 'in no state'}"
+            for parent, flags in zip(network.parents_of(node), definition.inputs, strict=True)
+        )
+        listed = listing(inputs, 12) or "nothing yet"
+        return f"A gate: it is {node.state_labels[definition.on]} with {rule} of these: {listed}."
+    if isinstance(definition, Interpolation):
+        weights = (f"{name} {weight:g}" for name, weight in zip(parents, definition.weights, strict=True))
+        return f"Interpolated between a best and a worst case, with the weights {listing(weights, 12)}."
+    if isinstance(definition, Accuracy) and not definition.unfinished_count:
+        figures = (
+            f"{name} of {percent(definition.values[cell])}" for name, cell in definition.named_cells.items()
+        )
+        return f"A test with a {' and a '.join(figures)}."
     if isinstance(definition, Deterministic):
         return "Deterministic: its parents settle its state."
     return "A utility." * node.is_utility
@@ -42,8 +67,10 @@ def facts(network: Network, node: Node) -> list[str]:
     if isinstance(node.definition, ProbabilityTable) and (cases := node.definition.experience) is not None:
         lacking = f", but none bears on {(cases == 0).sum():,} of its rows" * (0 in cases)
         found.append(f"Its table rests on {cases_text(float(np.nansum(cases)))}{lacking}.")
+    if node.confidence:
+        found.append(f"Its author holds each distribution to be worth {cases_text(node.confidence)}.")
     if diagnosis.role is Role.FAULT:
-        states = listing(node.state_labels[state] for state in diagnosis.faults)
+        states = listing(node.state_labels[state] for state in fault_states(node))
         found.append(f"A fault to diagnose{states and f', when it is {states}'}.")
     elif diagnosis.role is Role.OBSERVATION:
         cost = f", at a cost of {diagnosis.cost:g}" * bool(diagnosis.cost)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from bnengine.errors import BNError, quoted
-from bnengine.model.evidence import Case, Finding
+from bnengine.model.evidence import Case, Finding, FindingKind
 from bnstudio.project.document import Document
 
 
@@ -47,6 +47,18 @@ def toggle_ruled_out(document: Document, node: int, state: int) -> Document:
     if not excluded:
         return retract(document, [node])
     return set_finding(document, node, Finding.ruled_out(document.network.by_id[node], excluded))
+
+
+def exclude(document: Document, node: int, state: int) -> Document:
+    """Rule a state out on top of any finding that the node has."""
+    subject, current = document.network.by_id[node], document.findings.get(node)
+    if current and current.kind is FindingKind.LIKELIHOOD:
+        return set_likelihood(
+            document, node, [weight * (k != state) for k, weight in enumerate(current.weights)]
+        )
+    return set_finding(
+        document, node, Finding.ruled_out(subject, {state, *(current.excluded if current else ())})
+    )
 
 
 def set_likelihood(document: Document, node: int, weights: Iterable[float]) -> Document:

@@ -2,6 +2,9 @@
 
 import math
 
+from bnengine.data.spelling import number_in
+from bnengine.errors import BNError, quoted
+
 
 def _scientific(value: float, digits: int) -> str:
     mantissa, exponent = f"{value:.{digits}e}".split("e")
@@ -56,3 +59,30 @@ def duration(seconds: float) -> str:
 
 def evidence_probability(log_evidence: float, is_sampled: bool) -> str:
     return f"P(evidence) {'≈' if is_sampled else '='} {from_log(log_evidence)}"
+
+
+def amount(value: float, digits: int = 6) -> str:
+    """A cost, a count or a factor, with thousands set apart."""
+    return (
+        f"{value:,.0f}"
+        if 10**digits <= value < 1e12 or (1000 <= value < 1e12 and value % 1 == 0)
+        else decimal(value, digits)
+    )
+
+
+def bits(value: float) -> str:
+    return (
+        f"{value:.3f}"
+        if value >= 0.0095 or not value
+        else _scientific(value, 1)
+        if value < 0.00095
+        else f"{value:.4f}"
+    )
+
+
+def parse_amount(text: str) -> float:
+    """A number of zero or more. Nothing is zero."""
+    number = number_in("".join(text.split()) or "0")
+    if number is None or not 0 <= number < 10**15:
+        raise BNError(f"{quoted(text.strip())} is not a number of zero or more.")
+    return float(number)

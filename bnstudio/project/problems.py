@@ -1,7 +1,26 @@
 """What a reader of the beliefs should know about the tables behind them."""
 
-from bnengine.errors import listing, quoted
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from bnengine.errors import counted, listing, quoted
 from bnengine.model.network import Network
+from bnengine.model.node import Node
+from bnengine.model.noisy_max import NoisyMax
+from bnengine.model.table import Deterministic
+from bnstudio.project.entries import Cell, condition
+from bnstudio.project.numbers import decimal
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Each is of one node, and its `cell` is the first concerned. One that is no `fault` may well be meant."""
+
+    cell: Cell
+    text: str
+    is_fault: bool = True
 
 
 def unfinished_notice(network: Network) -> str:
@@ -10,3 +29,63 @@ def unfinished_notice(network: Network) -> str:
         return ""
     subject = f"The table of {names[0]} is" if len(names) == 1 else f"The tables of {listing(names, 3)} are"
     return f"{subject} unfinished, so the beliefs are provisional."
+
+
+def problems(network: Network) -> list[Problem]:
+    """Faults first."""
+    found = [
+        problem
+        for node in network
+        if node.is_chance
+        for problem in (*_unfinished(network, node), *_zeros(network, node))
+    ]
+    return sorted(found, key=lambda problem: not problem.is_fault)
+
+
+def _where(network: Network, node: Node, row: int) -> str:
+    return f" if {given}" if (given := condition(network, node, row)) else ""
+
+
+def _unfinished(network: Network, node: Node) -> Iterator[Problem]:
+    entries = node.chance.entries
+    if not entries.unfinished_count:
+        return
+    blank = np.isnan(entries.rows) & entries.unfinished_rows[:, None]
+    if count := int(blank.any(axis=1).sum()):
+        row, state = divmod(int(blank.argmax()), len(node.states))
+        text = (
+            "No numbers are entered yet."
+            if blank.all()
+            else f"Blank cells in {counted(count, 'distribution')}."
+        )
+        yield Problem(Cell(node.id, row, state), text)
+    if wrong := np.flatnonzero(entries.unfinished_rows & ~blank.any(axis=1)).tolist():
+        total, more = decimal(float(entries.rows[wrong[0]].sum())), len(wrong) - 1
+        text = f"The numbers sum to {total} instead of 1{_where(network, node, wrong[0])}."
+        yield Problem(Cell(node.id, wrong[0], 0), text + f" {more:,} more do not sum to 1." * bool(more))
+
+
+def _zeros(network: Network, node: Node) -> Iterator[Problem]:
+    definition, zeros = node.chance, node.chance.entries.rows == 0
+    if not zeros.any():
+        return
+    never = zeros.all(axis=0)
+    for state in np.flatnonzero(never).tolist():
+        text = f"{quoted(node.state_labels[state])} has probability 0{' throughout' * bool(node.parents)}"
+        row = int(definition.fixed_rows.argmin())
+        yield Problem(Cell(node.id, row, state), f"{text}, so no evidence can ever make it possible.")
+    if isinstance(definition, NoisyMax):
+        for parent, rows in zip(network.parents_of(node), definition.cause_rows, strict=True):
+            if definition.fixed_rows[rows].all():
+                yield Problem(
+                    Cell(node.id, rows.start, 0), f"{quoted(parent.label)} has no effect on it yet."
+                )
+        zeros[:-1] = False
+    elif isinstance(definition, Deterministic) or (np.count_nonzero(~zeros, axis=1) == 1).all():
+        return
+    if count := int((zeros & ~never).sum()):
+        row, state = divmod(int((zeros & ~never).argmax()), len(node.states))
+        text = f"A zero rules out {quoted(node.state_labels[state])} for good{_where(network, node, row)}."
+        yield Problem(
+            Cell(node.id, row, state), text + f" It has {counted(count, 'zero')}." * (count > 1), False
+        )

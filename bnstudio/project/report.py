@@ -1,6 +1,7 @@
 """The report: one self-contained HTML page."""
 
 import datetime
+import itertools
 import math
 from pathlib import Path
 
@@ -10,16 +11,17 @@ from bnengine import __version__, files
 from bnengine.errors import FileFormatError, quoted
 from bnengine.files import PathLike
 from bnengine.inference.methods import obstacle_to_beliefs
-from bnengine.model.decisions import Utility
 from bnengine.model.network import Network
 from bnengine.model.node import Node
+from bnengine.model.table import ProbabilityTable
 from bnengine.progress import Progress
-from bnstudio.project import numbers
+from bnstudio.project import numbers, sentences
 from bnstudio.project.document import Document
 from bnstudio.project.drawing.arcs import legend
 from bnstudio.project.drawing.cards import Reading
 from bnstudio.project.drawing.picture import picture
 from bnstudio.project.drawing.svg import svg
+from bnstudio.project.entries import sheet_of
 from bnstudio.project.facts import facts
 from bnstudio.project.methods import confidences, measures, methods
 from bnstudio.project.problems import unfinished_notice
@@ -29,17 +31,19 @@ MOST_CELLS_PER_TABLE = 4000
 
 
 def write_report(document: Document, path: PathLike, progress: Progress) -> None:
-    from bnengine.inference.engine import Inference  # loads numba
+    from bnengine.inference.engine import Inference  # these load numba
+    from bnstudio.project.case_report import case_section
 
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise FileFormatError(f"{quoted(Path(path).name)} must end in .html.")
     progress.report("Computing the beliefs")
-    posteriors = priors = None
+    posteriors = priors = case = None
     if not (obstacle := obstacle_to_beliefs(document.network)):
         engine = Inference(document.network)
         posteriors = engine.query(document.evidence, progress)
         posteriors.check_possible()
         priors = engine.query({}, progress) if document.findings else None
+        case = None if posteriors.approximate else case_section(engine, document, progress)
     progress.report("Writing the report")
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(FOLDER / "templates"),
@@ -48,20 +52,27 @@ def write_report(document: Document, path: PathLike, progress: Progress) -> None
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(evidence_probability=numbers.evidence_probability)
+    environment.filters.update(
+        evidence_probability=numbers.evidence_probability,
+        percent=numbers.percent,
+        bits=numbers.bits,
+        amount=numbers.amount,
+    )
     page = environment.get_template("report.html").render(
         document=document,
         network=document.network,
         diagram=svg(picture(document, posteriors)),
         posteriors=posteriors,
         priors=priors,
+        case=case,
+        say=sentences,
         notice=obstacle or unfinished_notice(document.network),
         facts=facts,
         methods=methods(document),
         confidences=confidences(document),
         measures=measures,
         legend=legend(document.shown_remarks.values()),
-        table_rows=_table_rows,
+        table_of=_table_of,
         reading=Reading.of,
         date=datetime.date.today().isoformat(),
         version=__version__,
@@ -70,17 +81,20 @@ def write_report(document: Document, path: PathLike, progress: Progress) -> None
     files.write_text(path, page)
 
 
-def _table_rows(network: Network, node: Node) -> list[tuple[list[str], list[str], bool]]:
-    """Each row's parent states, its cells, and whether it is unfinished."""
-    if not node.is_chance and not isinstance(node.definition, Utility):
-        return []
-    grid = node.definition if isinstance(node.definition, Utility) else node.table
-    shown = grid.rows[: max(MOST_CELLS_PER_TABLE // len(node.states), 1)]
-    return [
+def _table_of(
+    network: Network, node: Node
+) -> tuple[list[str], list[tuple[tuple[str, ...], list[str], bool]], int]:
+    """The titles over the rows' labels; each row's labels, cells and whether it is unfinished; the rows left out."""
+    if (sheet := sheet_of(network, node)) is None:
+        return [], [], 0
+    grid, labels = sheet.grid, itertools.product(*(level.labels for level in sheet.levels))
+    shown = grid.rows[: max(MOST_CELLS_PER_TABLE // len(node.states), 1)].tolist()
+    rows = [
         (
-            [state for _, state in network.row_states(node, row)],
+            next(labels),
             ["–" if math.isnan(value) else numbers.decimal(value) for value in values],
-            node.is_chance and bool(node.table.unfinished_rows[row]),
+            isinstance(grid, ProbabilityTable) and bool(grid.unfinished_rows[row]),
         )
-        for row, values in enumerate(shown.tolist())
+        for row, values in enumerate(shown)
     ]
+    return [level.title for level in sheet.levels], rows, len(grid.rows) - len(rows)

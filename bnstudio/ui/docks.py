@@ -2,13 +2,16 @@
 
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
 from bnstudio.ui.commands.registry import Command
 from bnstudio.ui.widgets import configured, menu_text
 
 Area = Qt.DockWidgetArea
+_ARRANGEMENT = (
+    1  # raise it with each new dock, which an arrangement stored earlier would leave out of the tabs
+)
 
 
 class Docks:
@@ -18,6 +21,8 @@ class Docks:
         self._window, self._settings = window, settings
         self._docks: dict[str, tuple[QDockWidget, Area, int, bool]] = {}
         self._out = False
+        self._in_front: set[str] = set()
+        self._widths: dict[str, int] = {}
         window.setCorner(Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea)
         window.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
 
@@ -31,28 +36,34 @@ class Docks:
         self._window.addDockWidget(area, dock)
         dock.hide()
         self._docks[name] = dock, area, size, shown
+        if area == Area.RightDockWidgetArea:
+            dock.visibilityChanged.connect(partial(self._fit, name))
 
     def bring_out(self) -> None:
         if not self._out:
             self._out = True
             state = self._settings.value("docks")
-            if not (isinstance(state, QByteArray) and self._window.restoreState(state)):
+            if not (isinstance(state, QByteArray) and self._window.restoreState(state, _ARRANGEMENT)):
                 self.reset()
 
     def put_away(self) -> None:
         if self._out:
             self._out = False
-            self._settings.setValue("docks", self._window.saveState())
+            self._settings.setValue("docks", self._window.saveState(_ARRANGEMENT))
             for dock, *_ in self._docks.values():
                 dock.hide()
 
     def reset(self) -> None:
+        self._in_front.clear()
+        self._widths.clear()
         first_in: dict[Area, QDockWidget] = {}
         for dock, area, _, shown in self._docks.values():
             self._window.addDockWidget(area, dock)
             if first_in.setdefault(area, dock) is not dock:
                 self._window.tabifyDockWidget(first_in[area], dock)
             dock.setVisible(shown)
+        for dock in first_in.values():
+            dock.raise_()
         for dock, area, size, _ in (entry for entry in self._docks.values() if entry[3]):
             self._window.resizeDocks(
                 [dock],
@@ -65,6 +76,24 @@ class Docks:
         dock.show()
         dock.raise_()
         widget.setFocus()
+
+    def _fit(self, name: str, visible: bool) -> None:
+        """Each tab of a side has a width of its own: its first, or the one that it was dragged to."""
+        dock, _, size, _ = self._docks[name]
+        if not self._out or self._window.dockWidgetArea(dock) not in (
+            Area.LeftDockWidgetArea,
+            Area.RightDockWidgetArea,
+        ):
+            return
+        if visible:
+            resize = partial(
+                self._window.resizeDocks, [dock], [self._widths.get(name, size)], Qt.Orientation.Horizontal
+            )
+            QTimer.singleShot(0, dock, resize)
+            self._in_front.add(name)
+        elif name in self._in_front:
+            self._in_front.discard(name)
+            self._widths[name] = dock.width()
 
     def commands(self) -> list[Command]:
         def is_shown(dock: QDockWidget) -> bool:

@@ -8,10 +8,12 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QStackedWidget
 
 from bnstudio.control.workspace import Workspace
-from bnstudio.project.document import Document
+from bnstudio.project.document import Document, Selection
+from bnstudio.project.entries import Cell
 from bnstudio.ui.analyses.explanations import ExplanationsPanel
 from bnstudio.ui.analyses.joint import JointPanel
 from bnstudio.ui.canvas.canvas import Canvas
+from bnstudio.ui.canvas.keys import Keys
 from bnstudio.ui.commands import menus
 from bnstudio.ui.commands.analysis import analysis_commands
 from bnstudio.ui.commands.edit import edit_commands
@@ -34,6 +36,7 @@ from bnstudio.ui.start_page import StartPage
 from bnstudio.ui.status import CanvasStatus
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import column, configured, panel
+from bnstudio.ui.workbench import Workbench
 from bnstudio_resources import FOLDER
 
 _USUAL_SIZE = QSize(1440, 900)
@@ -59,8 +62,16 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.start_page)
         self._pages.addWidget(self.canvas)
         self._part_shown = Banner({"Show everything": lambda: self.canvas.show_neighbourhood(None)})
+        self.keys = Keys(workspace)
         centre = panel(
-            column(self.opening.recovery_banner, self._part_shown, self._pages, spacing=0, grow=self._pages)
+            column(
+                self.opening.recovery_banner,
+                self._part_shown,
+                self.keys,
+                self._pages,
+                spacing=0,
+                grow=self._pages,
+            )
         )
         self.setCentralWidget(centre)
         self.toast = Toast(centre)
@@ -71,11 +82,13 @@ class MainWindow(QMainWindow):
         self.explanations, self.joint = ExplanationsPanel(workspace), JointPanel(workspace)
         for analysis in (self.explanations, self.joint):
             self.docks.add(analysis.windowTitle(), analysis, Area.RightDockWidgetArea, 258, shown=False)
+        self.workbench = Workbench(self, workspace, self.docks, self.exporting)
         self.commands = Registry(self, self.canvas, lambda: self.is_open, controller.report)
         self._add_commands()
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addWidget(CanvasStatus(self.canvas), 1)
         self.statusBar().addPermanentWidget(JobStatus(workspace.jobs))
+        self.statusBar().addPermanentWidget(self.workbench.health)
         self._connect()
         self._show_start_page()
         geometry = settings.value("geometry")
@@ -103,6 +116,7 @@ class MainWindow(QMainWindow):
         commands.add(
             analysis_commands(self, workspace, self.docks, self.explanations, self.joint, self.exporting)
         )
+        commands.add(self.workbench.commands())
         commands.add(learning_commands(self, workspace, self.exporting.chooser, self.opening.use_learned))
         commands.fill(self.evidence.verdict.methods, commands.family("method."))
         commands.add(self.docks.commands())
@@ -145,6 +159,7 @@ class MainWindow(QMainWindow):
         controller.noticed.connect(self.toast.tell)
         controller.document_changed.connect(self.toast.withdraw_error)
         controller.document_opened.connect(self._show_canvas)
+        controller.cell_requested.connect(self._show_cell)
         self.canvas.menu_requested.connect(partial(menus.show_canvas_menu, self.canvas, self.commands))
         self.canvas.narrowed.connect(self._part_shown.say)
         for signal in (
@@ -174,6 +189,12 @@ class MainWindow(QMainWindow):
         self._toolbar.show()
         self.canvas.setFocus()
         self._refresh()
+
+    def _show_cell(self, cell: Cell) -> None:
+        self.workspace.controller.select(Selection.of_node(cell.node))
+        self.canvas.reveal(cell.node)
+        self.docks.focus("Probability table", self.table.view)
+        self.table.go_to(cell)
 
     def _show_start_page(self) -> None:
         self.docks.put_away()

@@ -96,11 +96,13 @@ class Toast(Floating):
 class Banner(QFrame):
     """A strip above the canvas that stays until its matter is settled."""
 
-    def __init__(self, choices: Mapping[str, Callable[[], object]]) -> None:
+    def __init__(self, choices: Mapping[str, Callable[[], object]], *leading: QWidget) -> None:
         super().__init__()
         self.setProperty("role", "banner")
         self.text = ElidedLabel()
-        layout = row(self.text, *(button(text, run) for text, run in choices.items()), grow=self.text)
+        layout = row(
+            *leading, self.text, *(button(text, run) for text, run in choices.items()), grow=self.text
+        )
         layout.setContentsMargins(14, 5, 8, 5)
         self.setLayout(layout)
         self.hide()

@@ -1,7 +1,6 @@
 """What the window shows while no network is open."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
@@ -17,7 +16,7 @@ from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import STRETCH, ElidedLabel, column, configured, label, panel, row
 from bnstudio_resources import FOLDER
 
-_WIDTH = 900
+_WIDTH = 1080
 _MOST_RECENT = 6
 
 
@@ -75,7 +74,7 @@ class StartPage(QScrollArea):
             )
         )
         content.setMaximumWidth(_WIDTH)
-        content.setMinimumWidth(_WIDTH - 120)
+        content.setMinimumWidth(_WIDTH - 300)
         centred = row(STRETCH, content, STRETCH)
         centred.setStretch(1, 100)
         self.setWidget(panel(centred))
@@ -104,9 +103,7 @@ class StartPage(QScrollArea):
         for icon, holder in self._icons.items():
             holder.setPixmap(theme.icon(icon, "accent").pixmap(QSize(30, 30), self.devicePixelRatioF()))
         for example, preview in self._previews:
-            document = example.document()
-            bare = replace(document, diagram=replace(document.diagram, notes={}))
-            preview.show_picture(picture(bare, None, theme.colours, titles_only=True))
+            preview.show_picture(picture(example.diagram(), None, theme.colours, titles_only=True))
 
     def _list_recent(self) -> None:
         while item := self._recent_rows.takeAt(0):

@@ -1,4 +1,4 @@
-"""Arcs with what learning found about them."""
+"""Arcs with what learning found about them, and with their strength of influence."""
 
 import itertools
 import math
@@ -9,6 +9,12 @@ from bnstudio.project.document import Remark
 from bnstudio.project.drawing.colours import Colours, mix
 from bnstudio.project.drawing.routing import Route, arrow, towards
 from bnstudio.project.drawing.shapes import Box, Label, Point, Rect, Shape, Stroke
+
+STRENGTH_MEANING = "An arc's thickness: the most probability that a change in its parent alone can move."
+
+
+def strength_width(strength: float) -> float:
+    return 0.6 + 6.4 * strength
 
 
 def marked_arc(
@@ -22,9 +28,12 @@ def marked_arc(
             mix(colours.canvas, colour, 0.5 + remark.confidence / 2),
             (0.6 + 2 * remark.confidence) * scale,
         )
+    head_size = 1.2 * scale if remark != Remark() else scale
+    if remark.strength is not None:
+        width, head_size = strength_width(remark.strength) * scale, (0.9 + 0.8 * remark.strength) * scale
     ends: list[Shape] = []
     for mark in (remark.end, remark.start):
-        shaft, head = arrow(points, colour, width, 1.2 * scale if remark != Remark() else scale)
+        shaft, head = arrow(points, colour, width, head_size)
         if mark == Mark.ARROW:
             ends.append(head)
         elif mark == Mark.CIRCLE:
@@ -73,7 +82,8 @@ def legend(remarks: Collection[Remark]) -> str:
         ),
         (
             any(remark.confidence is not None for remark in remarks),
-            "A percentage: how many resamples had that edge. A thick arc with none was in all.",
+            "A percentage: how many resamples had that edge. An arc with none was in all.",
         ),
+        (any(remark.strength is not None for remark in remarks), STRENGTH_MEANING),
     )
     return " ".join(meaning for occurs, meaning in meanings if occurs)

@@ -15,7 +15,7 @@ from bnengine.model.evidence import Finding, FindingKind
 from bnengine.model.node import Node
 from bnstudio.project.drawing.colours import Colours, mix
 from bnstudio.project.drawing.shapes import Box, Label, Rect, Shape, Stroke, elided, text_width, wrapped
-from bnstudio.project.numbers import estimate, points
+from bnstudio.project.numbers import estimate, percent, points
 
 HEADER, ROW, RADIUS, PAD = 28, 19, 8, 10
 TITLE_SIZE, TEXT_SIZE = 13, 12
@@ -28,6 +28,7 @@ class Reading(NamedTuple):
 
     `before` is the beliefs before the last finding, and `errors` the standard errors of sampled ones.
     `ranking` picks the rows of a long card, so that they stay put while its own finding changes.
+    `intervals` are credible ones, if they were asked for.
     """
 
     beliefs: tuple[float, ...] = ()
@@ -36,6 +37,7 @@ class Reading(NamedTuple):
     before: tuple[float, ...] = ()
     ranking: tuple[float, ...] = ()
     stale: bool = False
+    intervals: tuple[tuple[float, float], ...] = ()
 
     @classmethod
     def of(cls, posteriors: Posteriors | None, name: str, finding: Finding | None) -> "Reading":
@@ -47,7 +49,10 @@ class Reading(NamedTuple):
     def text(self, state: int, with_error: bool = False) -> str:
         if not self.beliefs:
             return ""
-        return estimate(self.beliefs[state], self.errors[state] if self.errors else 0, with_error)
+        text = estimate(self.beliefs[state], self.errors[state] if self.errors else 0, with_error)
+        if with_error and self.intervals:
+            return f"{text} ({' to '.join(map(percent, self.intervals[state]))})"
+        return text
 
 
 def _remarks(node: Node) -> list[str]:
@@ -188,7 +193,9 @@ def card_rows(node: Node, reading: Reading, colours: Colours) -> list[Shape]:
             belief = beliefs[state]
             if belief:
                 shapes.append(Box(Rect(left, y - 4.5, max(length * belief, 1), 9), 0, bar))
-            if reading.before and abs(reading.before[state] - belief) > 0.005:
+            if reading.intervals:
+                shapes += _whisker(left, y, length, reading.intervals[state], colours)
+            elif reading.before and abs(reading.before[state] - belief) > 0.005:
                 mark = mix(colours.surface, colours.text, 0.55)
                 shapes.append(
                     Box(Rect(left + (length - 1.5) * reading.before[state], y - 6.5, 1.5, 13), 0, mark)
@@ -211,6 +218,18 @@ def card_rows(node: Node, reading: Reading, colours: Colours) -> list[Shape]:
         text = elided(text, width - PAD, 11)
         shapes.append(Label(width / 2, HEADER + 5 + ROW * (row + 0.5), text, 11, colours.muted, 0.5))
     return shapes + _approximate_tag(node, reading, colours)
+
+
+def _whisker(
+    left: float, y: float, length: float, interval: tuple[float, float], colours: Colours
+) -> list[Shape]:
+    low, high = (left + (length - 1.2) * end for end in interval)
+    caps = [Rect(low, y - 3.5, 1.2, 7), Rect(high, y - 3.5, 1.2, 7)]
+    return (
+        [Box(rect, 0, colours.text) for rect in (Rect(low, y - 0.6, high - low, 1.2), *caps)]
+        if high > low
+        else []
+    )
 
 
 def _approximate_tag(node: Node, reading: Reading, colours: Colours, size: int = 10) -> list[Shape]:

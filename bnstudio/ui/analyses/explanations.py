@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QSpinBox
 
-import bnengine as bn
 from bnengine.inference.result import Explanation
 from bnengine.limits import MAX_EXPLANATIONS
 from bnengine.model.network import Network
@@ -13,14 +12,17 @@ from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import findings, numbers
 from bnstudio.project.document import Document
+from bnstudio.ui.analyses.choices import NodeChoice
 from bnstudio.ui.analyses.live import LiveAnalysis
-from bnstudio.ui.analyses.ranking import Ranking
+from bnstudio.ui.analyses.ranking import Ranking, Row
 from bnstudio.ui.widgets import STRETCH, button, column, configured, label, row
 
 
 class ExplanationsPanel(LiveAnalysis):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, "Explain", "Over all nodes. Choose some to sum the others out.")
+        super().__init__(workspace, "Explain")
+        self.choice = NodeChoice(self.controller, "Over all nodes. Choose some to sum the others out.")
+        self.choice.changed.connect(self.recompute)
         self._found: list[Explanation] = []
         self._network = Network()
         self._observed: set[str] = set()
@@ -44,13 +46,18 @@ class ExplanationsPanel(LiveAnalysis):
             grow=self.states,
         )
         self.ranking.setFixedHeight(5 * 24 + 4)
-        self.assemble("What is the most likely story?", "Most probable explanation, or marginal MAP", results)
+        self.assemble(
+            "What is the most likely story?",
+            "Most probable explanation, or marginal MAP",
+            self.choice,
+            results,
+        )
         self._count.valueChanged.connect(self.recompute)
         self.ranking.currentRowChanged.connect(self._spell_out)
 
     def task(self, document: Document) -> Callable[[Progress], list[Explanation]]:
         count, names = self._count.value(), [node.name for node in self.choice.nodes] or None
-        return lambda progress: bn.Inference(document.network).most_probable(
+        return lambda progress: self.engines.of(document.network).most_probable(
             document.evidence, count, names, progress
         )
 
@@ -62,7 +69,7 @@ class ExplanationsPanel(LiveAnalysis):
             changes = ", ".join(": ".join(self._labels(found, name)) for name in self._changes(found)[:6])
             figure = numbers.from_log(found.log_probability) if tiny else numbers.percent(found.probability)
             rows.append(
-                (
+                Row(
                     f"{rank}. {f'But {changes}' if changes else 'The most likely'}",
                     figure,
                     math.exp(found.log_probability - answer[0].log_probability),
@@ -89,7 +96,7 @@ class ExplanationsPanel(LiveAnalysis):
         labelled = ((name, *self._labels(found, name)) for name in names)
         self.states.show_rows(
             [
-                ("• " * (name in changes) + node, state + " (observed)" * (name in self._observed), 0)
+                Row("• " * (name in changes) + node, state + " (observed)" * (name in self._observed))
                 for name, node, state in labelled
             ]
         )

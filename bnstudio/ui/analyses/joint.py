@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-import bnengine as bn
 from bnengine.inference.result import Joint
 from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import numbers
 from bnstudio.project.document import Document
+from bnstudio.ui.analyses.choices import NodeChoice
 from bnstudio.ui.analyses.live import LiveAnalysis
 from bnstudio.ui.analyses.ranking import Ranking, Row
 from bnstudio.ui.widgets import column, configured
@@ -26,18 +26,19 @@ def _likeliest_first(document: Document, joint: Joint) -> list[Row]:
         for name, states in zip(joint.names, np.unravel_index(places, joint.probabilities.shape), strict=True)
     ]
     return [
-        ("\t".join(states), numbers.estimate(values[place], errors[place]), float(values[place]))
+        Row("\t".join(states), numbers.estimate(values[place], errors[place]), float(values[place]))
         for place, *states in zip(places.tolist(), *columns, strict=True)
     ]
 
 
 class JointPanel(LiveAnalysis):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(
-            workspace,
-            "Together",
+        super().__init__(workspace, "Together")
+        self.choice = NodeChoice(
+            self.controller,
             "Select two or more nodes on the canvas, with Ctrl-click or a drag, and use them here.",
         )
+        self.choice.changed.connect(self.recompute)
         self.ranking, self._heading = Ranking("Combinations of states"), Ranking("Nodes")
         configured(self._heading, enabled=False, maximumHeight=26, minimumHeight=26).setStyleSheet(
             "border: 0; background: transparent"
@@ -45,6 +46,7 @@ class JointPanel(LiveAnalysis):
         self.assemble(
             "How likely is each combination?",
             "Joint posterior",
+            self.choice,
             column(self._heading, self.ranking, spacing=3, grow=self.ranking),
         )
 
@@ -52,14 +54,14 @@ class JointPanel(LiveAnalysis):
         names = [node.name for node in self.choice.nodes]
 
         def work(progress: Progress) -> tuple[Joint, list[Row]]:
-            joint = bn.Inference(document.network).joint(names, document.evidence, progress)
+            joint = self.engines.of(document.network).joint(names, document.evidence, progress)
             return joint, _likeliest_first(document, joint)
 
         return work if names else None
 
     def present(self, document: Document, answer: tuple[Joint, list[Row]]) -> str:
         joint, rows = answer
-        self._heading.show_rows([("\t".join(document.network[name].label for name in joint.names), "", 0)])
+        self._heading.show_rows([Row("\t".join(document.network[name].label for name in joint.names), "")])
         self.ranking.show_rows(rows)
         cut = f"The {len(rows):,} likeliest of {joint.probabilities.size:,}. " * (
             len(rows) < joint.probabilities.size

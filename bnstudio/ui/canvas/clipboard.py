@@ -11,6 +11,7 @@ from bnstudio.project import edits, layout
 from bnstudio.project.document import Document, Selection
 from bnstudio.project.drawing.picture import extent
 from bnstudio.project.drawing.shapes import Point
+from bnstudio.ui.canvas.listing import ask_for_list
 from bnstudio.ui.canvas.surface import Surface
 
 _MIME_TYPE = "application/x-bnstudio-project"
@@ -42,6 +43,8 @@ def paste(surface: Surface, near: Point) -> None:
     if content and content.hasFormat(_MIME_TYPE):
         part = store.read(io.BytesIO(content.data(_MIME_TYPE).data()), "The clipboard")
         _add_copies(surface, "Paste", part, Selection.everything(part), near)
+    elif content and content.text().strip():
+        ask_for_list(surface, content.text())
 
 
 def duplicate(surface: Surface) -> None:

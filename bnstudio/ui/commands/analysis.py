@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from bnengine.inference.methods import METHODS, SAMPLING
 from bnstudio.control.workspace import Workspace
-from bnstudio.ui.analyses.live import LiveAnalysis
+from bnstudio.ui.analyses.explanations import ExplanationsPanel
+from bnstudio.ui.analyses.joint import JointPanel
 from bnstudio.ui.commands.registry import Command
 from bnstudio.ui.data_grid import show_data
 from bnstudio.ui.docks import Docks
@@ -18,8 +19,8 @@ def analysis_commands(
     owner: QWidget,
     workspace: Workspace,
     docks: Docks,
-    explanations: LiveAnalysis,
-    joint: LiveAnalysis,
+    explanations: ExplanationsPanel,
+    joint: JointPanel,
     exporting: Exporting,
 ) -> list[Command]:
     controller, beliefs = workspace.controller, workspace.beliefs
@@ -27,7 +28,7 @@ def analysis_commands(
     def has_nodes() -> int:
         return len(controller.document.network)
 
-    def show(analysis: LiveAnalysis) -> None:
+    def show(analysis: ExplanationsPanel | JointPanel) -> None:
         if len(controller.selection.nodes) > 1:
             analysis.choice.take_selection()
         docks.focus(analysis.windowTitle(), analysis)

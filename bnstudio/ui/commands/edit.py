@@ -9,6 +9,7 @@ from bnstudio.project.document import Selection
 from bnstudio.ui.canvas import clipboard
 from bnstudio.ui.canvas.canvas import Canvas
 from bnstudio.ui.canvas.gestures import connect
+from bnstudio.ui.canvas.listing import ask_for_list
 from bnstudio.ui.commands.registry import Command
 from bnstudio.ui.panels.evidence_menu import retract
 from bnstudio.ui.panels.likelihood import ask_likelihood
@@ -129,6 +130,7 @@ def edit_commands(canvas: Canvas) -> list[Command]:
             ("0",),
             selected_findings,
         ),
+        Command("add_list", "Add nodes from a list…", lambda: ask_for_list(canvas), "format-list-bulleted"),
         Command("case", "Enter a saved case…", pick_case, enabled=lambda: controller.document.cases),
         Command(
             "clear_evidence",

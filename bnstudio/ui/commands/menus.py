@@ -3,8 +3,11 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QMenuBar, QSizePolicy, QToolBar, QToolButton, QWidget
 
+from bnengine.model.node import Node
+from bnstudio.control.controller import Controller
 from bnstudio.control.project_file import ProjectFile
 from bnstudio.project.drawing.shapes import Point
 from bnstudio.ui.canvas import clipboard
@@ -17,7 +20,7 @@ from bnstudio.ui.widgets import add_action, configured, popup_menu
 
 _TOOLBAR = (
     "new open save - undo redo - add_node arc_tool add_note - "
-    "lay_out fit zoom_out zoom_in - clear_evidence explain - learn export.report"
+    "lay_out fit zoom_out zoom_in - clear_evidence diagnose explain - learn export.report"
 )
 _CAPTIONS = {
     "add_node": "Node",
@@ -25,6 +28,7 @@ _CAPTIONS = {
     "add_note": "Note",
     "lay_out": "Lay out",
     "clear_evidence": "Clear evidence",
+    "diagnose": "Diagnose",
     "explain": "Explain",
     "learn": "Learn from data",
     "export.report": "Report",
@@ -44,9 +48,17 @@ def fill_menu_bar(bar: QMenuBar, commands: Registry, file: ProjectFile, opening:
     commands.fill(menu, "- close quit")
     for title, ids in (
         ("&Edit", "undo redo - cut copy paste duplicate delete - select_all find"),
-        ("&Network", "add_node arc_tool arc_to add_note rename - focus.table"),
-        ("E&vidence", "focus.evidence likelihood case - retract clear_evidence"),
-        ("Analy&se", f"explain joint - simulate predict - {commands.family('method.')}"),
+        ("&Network", "add_node add_list arc_tool arc_to add_note rename - focus.table problems"),
+        (
+            "E&vidence",
+            f"focus.evidence likelihood - retract clear_evidence - case {commands.family('cases.')}",
+        ),
+        ("&Diagnose", f"diagnose repairs - roles {commands.family('role.')}"),
+        (
+            "Analy&se",
+            f"{commands.family('ask.')} explain joint - strengths intervals - "
+            f"simulate predict - {commands.family('method.')}",
+        ),
         ("&Learn", "learn fit_tables - confidence validate compare - remarks methods - attach data"),
         ("&Arrange", f"lay_out collapse - {commands.family('align.')}"),
         (
@@ -83,6 +95,12 @@ def make_toolbar(commands: Registry) -> QToolBar:
     return bar
 
 
+def _ask_about(controller: Controller, node: Node, state: int | None, question: QAction) -> None:
+    if state is not None:
+        controller.aim(node, state)
+    question.trigger()
+
+
 def show_canvas_menu(
     canvas: Canvas, commands: Registry, position: QPoint, point: Point, state: int | None
 ) -> None:
@@ -90,8 +108,15 @@ def show_canvas_menu(
     selection = controller.selection
     if node := controller.selected_node:
         add_evidence_actions(menu, canvas, controller, node, state)
+        menu.addSeparator()
+        for name in commands.family("ask.").split() if node.is_chance else ():
+            ask = commands.actions[name]
+            add_action(
+                menu, ask.text().partition(" (")[0], partial(_ask_about, controller, node, state, ask)
+            ).setIcon(ask.icon())
         commands.fill(menu, "- rename arc_to neighbourhood")
     if selection.nodes:
+        commands.fill(menu.addMenu("Role in a diagnosis"), commands.family("role."))
         commands.fill(menu, "collapse")
         colours = menu.addMenu("Colour")
         for name, colour in swatches.CHOICES.items():

@@ -32,7 +32,14 @@ class CellDelegate(QStyledItemDelegate):
             rect,
             QColor(colours.tint(colours.accent) if option.state & QStyle.StateFlag.State_Selected else fill),
         )
-        if model.has_sums and not is_sum and value > 0:
+        if model.is_choice and not is_sum:
+            painter.save()
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(pen(colours.bar if value > 0 else colours.outline, 1.4))
+            painter.setBrush(QColor(colours.bar) if value > 0 else Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(rect.center(), 5, 5)
+            painter.restore()
+        elif model.has_sums and not is_sum and value > 0:
             bar = QColor(colours.bar)
             bar.setAlpha(70)
             painter.fillRect(
@@ -43,7 +50,9 @@ class CellDelegate(QStyledItemDelegate):
         text = "no data" if unseen and is_sum else index.data() or ("" if is_sum else "–")
         text = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, int(rect.width()) - 8)
         painter.drawText(
-            rect.adjusted(2, 0, -6, 0), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text
+            rect.adjusted(2, 0, -6, 0),
+            Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
+            text * (is_sum or not model.is_choice),
         )
         if option.state & QStyle.StateFlag.State_HasFocus:
             painter.setPen(pen(colours.accent, 2))

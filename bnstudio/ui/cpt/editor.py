@@ -6,28 +6,29 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, QSettings, QSize, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QMenu, QStackedWidget, QToolBar
+from PySide6.QtWidgets import QStackedWidget, QToolBar
 
 from bnengine.arrays import Flags
 from bnengine.edits import cells
-from bnengine.errors import counted, quoted
+from bnengine.errors import counted
 from bnengine.model.table import ProbabilityTable
 from bnstudio.control.controller import Controller
 from bnstudio.project import edits
 from bnstudio.project.document import Document
+from bnstudio.project.entries import Cell, Showing
 from bnstudio.project.facts import definition_text
 from bnstudio.ui.cpt import spreadsheet
 from bnstudio.ui.cpt.model import TableModel
 from bnstudio.ui.cpt.parents_dialog import ask_parent_order
+from bnstudio.ui.cpt.rule_options import KindChoice, RuleOptions
+from bnstudio.ui.cpt.state_menu import add_state_actions, rename_state
 from bnstudio.ui.cpt.view import TableView
-from bnstudio.ui.dialogs import Form
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import (
     ElidedLabel,
     add_action,
     button,
     column,
-    configured,
     label,
     panel,
     popup_menu,
@@ -79,11 +80,12 @@ class TableEditor(QStackedWidget):
         self._hint = label(_NO_NODE, "muted", wrap=True)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.addWidget(self._hint)
-        self._unlock = button("Edit as a plain table", self._make_plain)
-        self._unlock.setToolTip("These numbers come from noisy-MAX parameters, which this replaces")
-        self._unlock.setStyleSheet("padding: 0 8px")
-        footer = row(self.status, self._sum, self._unfinished, self._unlock, grow=self.status)
-        body = column(self.tools, self.view, footer, spacing=3)
+        footer = row(self.status, self._sum, self._unfinished, grow=self.status)
+        self.options = RuleOptions(controller, self.model.refuse)
+        self.options.showing_chosen.connect(self._show)
+        self._levels = 0
+        middle = row(self.options, self.view, spacing=8, grow=self.view)
+        body = column(self.tools, middle, footer, spacing=3, grow=middle)
         body.setContentsMargins(8, 0, 8, 4)
         self.addWidget(panel(body))
         for widget in (self.view, self.view.horizontalHeader(), self.view.verticalHeader()):
@@ -98,6 +100,8 @@ class TableEditor(QStackedWidget):
         controller.selection_changed.connect(self._refresh)
 
     def _add_tools(self) -> None:
+        self.kind = KindChoice(self._controller, self.model.refuse)
+        self._kind_action = self.tools.addWidget(self.kind)
         self._cell_actions = [
             self._action(name, icon, tip, partial(self._use, name, tool, whole))
             for name, icon, tip, tool, whole in _TOOLS
@@ -118,6 +122,8 @@ class TableEditor(QStackedWidget):
             self._toggle_percent,
             self.model.percent,
         )
+        for action in self.tools.actions()[-3:]:
+            action.setPriority(QAction.Priority.LowPriority)  # an icon alone, to leave room for the rest
 
     def _action(
         self, name: str, icon: str, tip: str, run: Callable[[], None], checked: bool | None = None
@@ -136,39 +142,55 @@ class TableEditor(QStackedWidget):
         earlier = self.model.node
         self.model.refresh()
         node, selected = self.model.node, self._controller.selected_node
-        if node and (earlier is None or (earlier.id, earlier.parents) != (node.id, node.parents)):
-            transposed = (
-                self._settings.value("table/transposed", False, bool)
-                or len(node.parents) > _MOST_PARENTS_ACROSS
-            )
+        if node and (
+            earlier is None or (earlier.id, len(self.model.sheet.levels)) != (node.id, self._levels)
+        ):
+            transposed = self._settings.value("table/transposed", False, bool) or self._has_many_levels
             if transposed == self.model.in_columns:
                 self.model.set_in_columns(not transposed)
+        self._levels = len(self.model.sheet.levels)
         self._transposed.setChecked(not self.model.in_columns)
-        self.setCurrentIndex(node is not None)
+        subject = selected if node or (selected and selected.is_chance) else None
+        self.setCurrentIndex(subject is not None)
         self._hint.setText(
             definition_text(self._controller.document.network, selected) if selected else _NO_NODE
         )
-        kind = "Utilities" if node and node.is_utility else "Probability table"
+        title = "Utilities" if node and node.is_utility else "Probability table"
         self.setWindowTitle(
-            kind + (f" of {node.label}{' in the first slice' * bool(node.transition)}" if node else "")
+            title
+            + (f" of {subject.label}{' in the first slice' * bool(subject.transition)}" if subject else "")
         )
-        if node:
+        if subject:
+            self._kind_action.setVisible(subject.is_chance)
+            if subject.is_chance:
+                self.kind.show_kind(subject)
+            self.options.show_node(subject, self.model.showing)
+            self.view.setVisible(node is not None)
             self.view.refresh()
-            self._reorder.setEnabled(len(node.parents) > 1)
+            self._reorder.setEnabled(len(subject.parents) > 1)
             for action in self._cell_actions:
                 action.setEnabled(self.model.is_editable)
             unfinished = self.model.grid.unfinished_count * self.model.has_sums
             self._unfinished.setText(f"{counted(unfinished, 'distribution')} unfinished")
             self._unfinished.setVisible(bool(unfinished))
-            self._unlock.setVisible(node.is_chance and not self.model.is_editable)
             self._read_out()
 
-    def _make_plain(self) -> None:
-        node = self.model.node
-        assert node
-        self._controller.apply(
-            "Make a plain table", lambda document: edits.set_table(document, node.id, node.table)
-        )
+    @property
+    def _has_many_levels(self) -> bool:
+        return len(self.model.sheet.levels) > _MOST_PARENTS_ACROSS
+
+    def _show(self, showing: Showing) -> None:
+        self.model.showing = showing
+        self._refresh()
+
+    def go_to(self, cell: Cell) -> None:
+        """The cell's node must be selected."""
+        for showing in (Showing.USUAL, Showing.ALL_ENTRIES):
+            self._show(showing)
+            rows = self.model.sheet.rows
+            if rows is None or cell.row in rows:
+                self.view.go_to(cell.row if rows is None else rows.tolist().index(cell.row), cell.state)
+                return
 
     def _read_out(self) -> None:
         set_role(self.status, "muted")
@@ -185,8 +207,8 @@ class TableEditor(QStackedWidget):
         self.status.setText(text)
 
     def _go_to_unfinished(self) -> None:
-        assert self.model.node
-        rows = np.flatnonzero(self.model.node.table.unfinished_rows)
+        assert isinstance(self.model.grid, ProbabilityTable)
+        rows = np.flatnonzero(self.model.grid.unfinished_rows)
         later = (
             rows[rows > self.model.cell(self.view.currentIndex())[0]]
             if self.view.selectionModel().hasSelection()
@@ -212,7 +234,7 @@ class TableEditor(QStackedWidget):
 
     def _transpose(self) -> None:
         self.model.set_in_columns(not self.model.in_columns)
-        if len(self.model.parents) <= _MOST_PARENTS_ACROSS:
+        if not self._has_many_levels:
             self._settings.setValue("table/transposed", not self.model.in_columns)
         self._refresh()
 
@@ -223,15 +245,15 @@ class TableEditor(QStackedWidget):
         self._refresh()
 
     def _reorder_parents(self) -> None:
-        assert self.model.node
-        node = self.model.node.id
+        node = self._controller.selected_node
+        assert node
 
         def reorder(parents: list[int]) -> None:
             self._controller.apply(
-                "Reorder parents", lambda document: edits.reorder_parents(document, node, parents)
+                "Reorder parents", lambda document: edits.reorder_parents(document, node.id, parents)
             )
 
-        ask_parent_order(self, self.model.parents, reorder)
+        ask_parent_order(self, self._controller.document.network.parents_of(node), reorder)
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(spreadsheet.copied(self.model, self.view.chosen()))
@@ -262,57 +284,12 @@ class TableEditor(QStackedWidget):
         menu.addActions(self._cell_actions)
         menu.addSeparator()
         if self.model.has_sums:
-            self._add_state_actions(menu)
+            add_state_actions(menu, self._controller, self.view)
         menu.popup(to_screen(position))
-
-    def _add_state_actions(self, menu: QMenu) -> None:
-        assert self.model.node
-        node, state = self.model.node, self.model.cell(self.view.currentIndex())[1]
-        name = quoted(node.states[state])
-        add_action(menu, f"Rename {name}…", self._rename_state)
-        for text, step, edit, enabled in (
-            ("Add a state", "Add state", partial(edits.add_state), True),
-            (
-                f"Move {name} earlier",
-                "Move state",
-                partial(edits.move_state, state=state, to=state - 1),
-                state > 0,
-            ),
-            (
-                f"Move {name} later",
-                "Move state",
-                partial(edits.move_state, state=state, to=state + 1),
-                state + 1 < len(node.states),
-            ),
-            (
-                f"Remove {name}",
-                "Remove state",
-                partial(edits.remove_state, state=state),
-                len(node.states) > 2,
-            ),
-        ):
-            add_action(
-                menu,
-                text,
-                partial(self._controller.apply, step, partial(edit, node=node.id), self.model.refuse),
-                enabled,
-            )
-
-    def _rename_state(self) -> None:
-        assert self.model.node
-        node, state = self.model.node, self.model.cell(self.view.currentIndex())[1]
-        name = configured(QLineEdit(node.states[state]), accessibleName="State name")
-        name.selectAll()
-
-        def rename() -> None:
-            renamed = edits.rename_state(self._controller.document, node.id, state, name.text())
-            self._controller.apply("Rename state", lambda _: renamed)
-
-        Form(self, "Rename the state", column(name), rename).open()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.MouseButtonDblClick and watched is self.view.state_header.viewport():
-            self._rename_state()
+            rename_state(self._controller, self.view)
             return True
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and watched is self.view:
             key = QKeySequence.StandardKey

@@ -2,22 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
+from bnstudio.project.entries import Level
 from bnstudio.ui.theme import theme
 
 LEVEL_HEIGHT = 20
 _PADDING = 8
-
-
-@dataclass(frozen=True)
-class Level:
-    title: str
-    labels: Sequence[str]
 
 
 def _paint_cell(painter: QPainter, rect: QRect, text: str, align: Qt.AlignmentFlag, fill: str) -> None:

@@ -16,26 +16,21 @@ from PySide6.QtCore import (
 
 from bnengine.arrays import Flags
 from bnengine.edits import cells
-from bnengine.errors import BNError, listing
+from bnengine.errors import BNError
 from bnengine.model.decisions import Utility
 from bnengine.model.definition import Grid
 from bnengine.model.node import Node
-from bnengine.model.table import ProbabilityTable
+from bnengine.model.table import Deterministic, ProbabilityTable
 from bnstudio.control.controller import Controller
 from bnstudio.project import edits
+from bnstudio.project.entries import Sheet, Showing, condition, sheet_of, table_condition
 from bnstudio.project.facts import cases_text
 from bnstudio.project.numbers import decimal
 
 Index = QModelIndex | QPersistentModelIndex
 TableEdit = Callable[[ProbabilityTable], ProbabilityTable]
 NO_PARENT = QModelIndex()
-_NOTHING: Grid = Utility.blank((0, 1))
-
-
-def _grid_of(node: Node | None) -> Grid:
-    if node and isinstance(node.definition, Grid):
-        return node.definition
-    return node.table if node and node.is_chance else _NOTHING
+_NOTHING = Sheet(Utility.blank((0, 1)), [])
 
 
 class TableModel(QAbstractTableModel):
@@ -47,10 +42,13 @@ class TableModel(QAbstractTableModel):
         super().__init__(controller)
         self._controller = controller
         self.node: Node | None = None
-        self.grid = _NOTHING
-        self.parents: list[Node] = []
+        self.sheet, self.showing = _NOTHING, Showing.USUAL
         self.in_columns = True
         self.percent = False
+
+    @property
+    def grid(self) -> Grid:
+        return self.sheet.grid
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -62,18 +60,24 @@ class TableModel(QAbstractTableModel):
 
     @property
     def is_editable(self) -> bool:
-        return self.has_sums and self.node is not None and self.grid is self.node.definition
+        return self.sheet.is_editable
+
+    @property
+    def is_choice(self) -> bool:
+        """Whether each row picks one state, rather than holding numbers."""
+        return isinstance(self.grid, Deterministic)
 
     def refresh(self) -> None:
         """Follow the selection. The grid keeps its place unless it now shows other cells."""
         node, old = self._controller.selected_node, self.node
-        grid = _grid_of(node)
-        node = None if grid is _NOTHING else node
-        same_cells = node and old and (node.id, grid.shape) == (old.id, self.grid.shape)
+        if not (node and old and (node.id, node.definition.KIND) == (old.id, old.definition.KIND)):
+            self.showing = Showing.USUAL
+        sheet = (node and sheet_of(self._controller.document.network, node, self.showing)) or _NOTHING
+        node = None if sheet is _NOTHING else node
+        same_cells = node and old and (node.id, sheet.grid.shape) == (old.id, self.grid.shape)
         if not same_cells:
             self.beginResetModel()
-        self.node, self.grid = node, grid
-        self.parents = self._controller.document.network.parents_of(node) if node else []
+        self.node, self.sheet = node, sheet
         if not same_cells:
             self.endResetModel()
 
@@ -105,7 +109,7 @@ class TableModel(QAbstractTableModel):
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
         if self.is_sum(index):
             return Qt.ItemFlag.NoItemFlags
-        return flags | Qt.ItemFlag.ItemIsEditable if self.is_editable else flags
+        return flags | Qt.ItemFlag.ItemIsEditable if self.is_editable and not self.is_choice else flags
 
     def value(self, index: Index) -> float:
         row, state = self.cell(index)
@@ -149,14 +153,23 @@ class TableModel(QAbstractTableModel):
         )
 
     def edit(self, text: str, change: TableEdit) -> bool:
-        node = self.node
-        return (
-            node is not None
-            and self.is_editable
-            and self._controller.apply(
-                text, lambda document: edits.set_table(document, node.id, change(node.table)), self.refuse
-            )
+        node, sheet, grid = self.node, self.sheet, self.grid
+        if not (node and self.is_editable and isinstance(grid, ProbabilityTable)):
+            return False
+        return self._controller.apply(
+            text,
+            lambda document: edits.set_definition(document, node.id, sheet.kept(node, change(grid))),
+            self.refuse,
         )
+
+    def pick(self, index: Index) -> None:
+        """Make the cell's state the result of its row."""
+        (row, state), chosen = self.cell(index), np.zeros(self.shape, bool)
+        chosen[row] = True
+        if state < self.shape[1]:
+            self.edit(
+                "Choose a result", lambda table: cells.set_cells(table, chosen, np.eye(self.shape[1])[state])
+            )
 
     def refuse(self, error: BNError) -> None:
         self.refused.emit(str(error))
@@ -173,8 +186,12 @@ class TableModel(QAbstractTableModel):
         if not self.node or not index.isValid() or self.is_sum(index):
             return ""
         row, state = self.cell(index)
-        given = self._controller.document.network.row_states(self.node, row)
-        condition = listing((f"{parent.label} is {value}" for parent, value in given), 40)
+        network, rows = self._controller.document.network, self.sheet.rows
+        given = (
+            table_condition(network, self.node, row)
+            if rows is None
+            else condition(network, self.node, int(rows[row]))
+        )
         chance = f"chance that {self.node.label} is {self.node.state_labels[state]}"
         value = self.value(index)
         amount = f"{decimal(100 * value, 6, 100)}%"
@@ -183,4 +200,4 @@ class TableModel(QAbstractTableModel):
         amount = "not yet entered" if math.isnan(value) else amount
         if not math.isnan(cases := self.cases(index)):
             amount += f", from {cases_text(cases)}" if cases else ", but no case bears on it"
-        return f"If {condition}, the {chance} is {amount}." if given else f"The {chance} is {amount}."
+        return f"If {given}, the {chance} is {amount}." if given else f"The {chance} is {amount}."

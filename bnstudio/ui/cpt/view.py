@@ -5,8 +5,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QTableView, QWidget
 
 from bnengine.arrays import Flags
+from bnstudio.project.entries import Level
 from bnstudio.ui.cpt.delegate import CellDelegate
-from bnstudio.ui.cpt.header import LEVEL_HEIGHT, Corner, Level, StackedHeader
+from bnstudio.ui.cpt.header import LEVEL_HEIGHT, Corner, StackedHeader
 from bnstudio.ui.cpt.model import Index, TableModel
 from bnstudio.ui.widgets import configured
 
@@ -33,6 +34,7 @@ class TableView(QTableView):
         )
         self.setModel(model)
         self.setItemDelegate(CellDelegate(model, self))
+        self.clicked.connect(lambda index: model.pick(index) if model.is_choice else None)
         self.setCornerButtonEnabled(False)
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -46,13 +48,11 @@ class TableView(QTableView):
         node = self.table.node
         if node is None:
             return
-        parents = [Level(parent.label, parent.state_labels) for parent in self.table.parents] or [
-            Level("", ["Probability" if self.table.has_sums else "Value"])
-        ]
+        parents = self.table.sheet.levels or [Level("", ("Probability" if self.table.has_sums else "Value",))]
         self._corner.header = self._top if self.table.in_columns else self._side
         self._corner.header.set_levels(parents, 60)
         self.state_header.set_levels(
-            [Level("", [*node.state_labels, "Sum"])], self._side.width_for([level.title for level in parents])
+            [Level("", (*node.state_labels, "Sum"))], self._side.width_for([level.title for level in parents])
         )
         self._top.setDefaultSectionSize(
             max(self._top.width_for(self._top.levels[-1].labels), _NARROWEST_CELL)
@@ -114,11 +114,12 @@ class TableView(QTableView):
             self.go_to(row, state)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (
-            event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-            and self.currentIndex() != QModelIndex()
-            and self.table.is_editable
-        ):
+        enters = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if self.table.is_choice and (enters or event.key() == Qt.Key.Key_Space):
+            self.table.pick(self.currentIndex())
+            row, state = self.table.cell(self.currentIndex())
+            self.go_to(min(row + 1, self.table.shape[0] - 1), state)
+        elif enters and self.currentIndex() != QModelIndex() and self.table.is_editable:
             self.edit(self.currentIndex())
         else:
             super().keyPressEvent(event)

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
 from bnengine.errors import BNError, counted
 from bnstudio.control.controller import Controller
-from bnstudio.project import edits
+from bnstudio.project import edits, roles
 from bnstudio.project.document import Document
 from bnstudio.project.facts import facts
+from bnstudio.project.numbers import amount, parse_amount
 from bnstudio.ui.data_grid import show_data
 from bnstudio.ui.panels.states_editor import StatesEditor
 from bnstudio.ui.panels.swatches import Swatches
@@ -72,6 +73,7 @@ class Inspector(QScrollArea):
             "description": Field(controller, "Description", "What does this node mean?", 4),
             "source": Field(controller, "Source", "Where do its numbers come from?", 2),
         }
+        self.confidence = Field(controller, "Confidence, in cases", "How many cases is each row worth?")
         self.network_fields = {
             "name": Field(controller, "Name", "Untitled"),
             "description": Field(controller, "Description", "What is this model for?", 7),
@@ -87,7 +89,9 @@ class Inspector(QScrollArea):
         )
         name, title, *texts = self.node_fields.values()
         self.facts = label(role="muted", wrap=True)
-        self._node_page = panel(column(name, title, self.states, self.facts, *texts, spacing=10))
+        self._node_page = panel(
+            column(name, title, self.states, self.facts, *texts, self.confidence, spacing=10)
+        )
         self._colour = panel(column(label("Colour", "muted"), self._swatches, spacing=3))
         self._network_page = panel(column(*self.network_fields.values(), self._data, spacing=10))
         layout = column(self._node_page, self._network_page, self._summary, self._colour, STRETCH, spacing=10)
@@ -112,6 +116,12 @@ class Inspector(QScrollArea):
                 field.show_value(
                     getattr(node, key), partial(edits.describe_node, node=node.id, field=key), same
                 )
+            self.confidence.show_value(
+                amount(node.confidence, 12) if node.confidence else "",
+                lambda document, text: roles.set_confidence(document, [node.id], parse_amount(text)),
+                same,
+            )
+            self.confidence.setVisible(node.is_chance)
             self.states.show_node(node)
             self.states.setVisible(not node.is_utility)
             show_text(self.facts, " ".join(facts(document.network, node)))

@@ -19,9 +19,9 @@ from bnstudio.control.controller import Notice
 from bnstudio.control.workspace import Workspace
 from bnstudio.project.learning import with_fit
 from bnstudio.ui.dialogs import FileChooser
+from bnstudio.ui.plot import Plot
 from bnstudio.ui.widgets import STRETCH, button, column, combo, label, panel, row
 from bnstudio.ui.wizards import fields
-from bnstudio.ui.wizards.plot import Plot
 from bnstudio.ui.wizards.wizard import Wizard
 
 if TYPE_CHECKING:

@@ -20,11 +20,11 @@ from bnstudio.project.learning import columns_for, method_for, with_validation
 from bnstudio.project.methods import measures
 from bnstudio.ui.dialogs import FileChooser
 from bnstudio.ui.panels.swatches import swatch
+from bnstudio.ui.plot import Plot, series_colour
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import STRETCH, ElidedLabel, column, combo, configured, label, panel, row
 from bnstudio.ui.wizards import fields
 from bnstudio.ui.wizards.method_page import ALGORITHMS
-from bnstudio.ui.wizards.plot import Plot, series_colour
 from bnstudio.ui.wizards.wizard import Wizard
 
 _ABOUT = "Each row is predicted from its other columns, by a network that was learned without that row."

@@ -35,6 +35,12 @@ def parse_probability(text: str, percent: bool = False) -> float:
     return abs(value)
 
 
+def parse_share(text: str) -> float:
+    """A probability, where a bare number above one can only be a percentage."""
+    value = parse_probability(text, percent=True)
+    return parse_probability(text) if value <= 0.01 else value
+
+
 def _remainder(values: Floats) -> float:
     """One less the values, in decimal, so that the complement of 0.7 is 0.3 exactly."""
     return float(1 - sum(Decimal(repr(value)) for value in values.tolist() if not math.isnan(value)))

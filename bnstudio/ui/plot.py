@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtWidgets import QFrame
 
+from bnengine.arrays import Floats
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import column
 
@@ -37,6 +38,18 @@ class Plot(QFrame):
         if unit:
             self.view.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.03)
         self.setLayout(column(self.view, margin=8))
+
+    def show_function(self, curve: Floats, stretch: Floats, point: tuple[float, float]) -> None:
+        """A curve of (x, y) rows, with one stretch of it in bold and one point marked."""
+        colours = theme.colours
+        self.view.clear()
+        self.view.setXRange(curve[0, 0], curve[-1, 0], padding=0.03)
+        self.view.setYRange(curve[:, 1].min(), curve[:, 1].max(), padding=0.08)
+        self.view.plot(*curve.T, pen=self._pen(colours.muted, width=1.2), antialias=True)
+        self.view.plot(*stretch.T, pen=self._pen(colours.bar, width=3), antialias=True)
+        self.view.plot(
+            [point[0]], [point[1]], symbol="o", symbolSize=8, symbolBrush=colours.text, symbolPen=None
+        )
 
     def show_curves(self, curves: Iterable[Sequence[tuple[float, float]]], dots: bool = False) -> None:
         self.view.clear()

@@ -1,0 +1,1 @@
+"""Saved cases: their list, what they expect, and their comparison."""
