@@ -6,7 +6,9 @@ from pytest import approx
 
 import bnengine as bn
 from bnstudio.cli import main
-from bnstudio.project import store
+from bnstudio.project import edits, store
+from bnstudio.project.entries import Cell
+from bnstudio.project.examples import gallery
 from support.networks import ASIA
 
 
@@ -126,3 +128,27 @@ def test_a_scored_copy_keeps_its_decimal_commas_and_follows_the_rule(run, tmp_pa
         ("80,9", 0.1, "0,", "yes"),
         ("61,25", 0.01, "0,", "no"),
     ]
+
+
+def test_diagnose_and_check(run):
+    marked = ("diagnose", ASIA, "--fault", "tub", "--fault", "lung=yes", "-e", "dysp=yes", "-e", "smoke=no")
+    answer = json.loads(run(*marked, "--json").out)
+    beliefs = bn.Inference(bn.read_network(ASIA)).query({"dysp": "yes", "smoke": "no"})
+    assert [(each["node"], each["state"], each["probability"]) for each in answer["faults"]] == [
+        (name, "yes", approx(beliefs[name][0])) for name in ("tub", "lung")
+    ]
+    assert [test["node"] for test in answer["tests"]][:2] == ["either", "xray"]
+    assert "--fault" in run("diagnose", ASIA, status=1).err
+
+    document = next(each for each in gallery() if each.title == "Pump station").document()
+    store.save(document, "pump.bnproj", bn.Progress())
+    text = run("diagnose", "pump.bnproj", "--case", "After maintenance", "--repairs").out
+    assert text.splitlines()[1].startswith("valve=yes") and "Expected cost" in text
+    assert "flow_alarm" in run("diagnose", "pump.bnproj").out.partition("Still required")[2]
+    assert run("check", "pump.bnproj").out.count("met ") == 4
+    store.save(
+        edits.set_number(document, Cell(document.network["valve"].id, 0, 0), 1e-9),
+        "pump.bnproj",
+        bn.Progress(),
+    )
+    assert "fails 1 of 4 checks" in run("check", "pump.bnproj", status=1).err

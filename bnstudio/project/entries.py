@@ -65,14 +65,14 @@ class Sheet:
 
 
 def sheet_of(network: Network, node: Node, showing: Showing = Showing.USUAL) -> Sheet | None:
-    """None if it has no numbers, or is a gate too large to spell out."""
+    """None if it has no numbers."""
     definition = node.definition
     levels = [Level(parent.label, parent.state_labels) for parent in network.parents_of(node)]
     if isinstance(definition, Grid):
         return Sheet(definition, levels, node.is_chance)
     if not node.is_chance:
         return None
-    if can_preview(node) and (showing is Showing.TABLE or isinstance(definition, Gate)):
+    if can_preview(node) and showing is Showing.TABLE:
         return Sheet(node.table, levels)
     if isinstance(definition, Gate):
         return None

@@ -41,7 +41,7 @@ def definition_text(network: Network, node: Node) -> str:
             f"{parent.label} is {' or '.join(compress(parent.state_labels, flags)) or 'in no state'}"
             for parent, flags in zip(network.parents_of(node), definition.inputs, strict=True)
         )
-        listed = listing(inputs, 12) or "nothing yet"
+        listed = listing(inputs, 40) or "nothing yet"
         return f"A gate: it is {node.state_labels[definition.on]} with {rule} of these: {listed}."
     if isinstance(definition, Interpolation):
         weights = (f"{name} {weight:g}" for name, weight in zip(parents, definition.weights, strict=True))

@@ -84,7 +84,9 @@ def reasons_summary(document: Document, found: "Reasons") -> str:
     parts = [f"{subject}, from a prior of {percent(found.prior)}."]
     for sign, side in ((1, "for"), (-1, "against")):
         if strongest := [each for each in found.findings if sign * each.weight >= _NEGLIGIBLE][:1]:
-            parts.append(f"Most {side} it is {quoted(finding_text(document, strongest[0].node))}.")
+            parts.append(
+                f"The weightiest finding {side} it is {quoted(finding_text(document, strongest[0].node))}."
+            )
     return " ".join(parts)
 
 

@@ -9,9 +9,8 @@ from bnstudio.ui.commands.registry import Command
 from bnstudio.ui.widgets import configured, menu_text
 
 Area = Qt.DockWidgetArea
-_ARRANGEMENT = (
-    1  # raise it with each new dock, which an arrangement stored earlier would leave out of the tabs
-)
+_MOST_ANALYSES = 3  # with more open, their tabs could not be read
+_ARRANGEMENT = 1  # raise it with each new dock, which an older arrangement would leave out of the tabs
 
 
 class Docks:
@@ -22,6 +21,7 @@ class Docks:
         self._docks: dict[str, tuple[QDockWidget, Area, int, bool]] = {}
         self._out = False
         self._in_front: set[str] = set()
+        self._recent: list[QDockWidget] = []
         self._widths: dict[str, int] = {}
         window.setCorner(Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea)
         window.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
@@ -72,7 +72,14 @@ class Docks:
             )
 
     def focus(self, name: str, widget: QWidget) -> None:
-        dock = self._docks[name][0]
+        dock, *_, is_usual = self._docks[name]
+        if not is_usual:
+            self._recent = [
+                *(other for other in self._recent if other is not dock and not other.isHidden()),
+                dock,
+            ]
+            for oldest in self._recent[:-_MOST_ANALYSES]:
+                oldest.hide()
         dock.show()
         dock.raise_()
         widget.setFocus()

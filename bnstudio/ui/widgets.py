@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QFocusEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QColor, QFocusEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -80,11 +80,16 @@ def tool_button(icon: str, name: str, on_click: Callable[[], object]) -> QToolBu
     return widget
 
 
+class _Combo(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past it must not change it
+
+
 def combo(
     name: str, choices: Mapping[Any, str], on_choice: Callable[[Any], object] | None = None
 ) -> QComboBox:
     """`choices` are texts by value. Only a choice that the user makes is reported."""
-    box = configured(QComboBox(), accessibleName=name, maxVisibleItems=20, maximumWidth=240)
+    box = configured(_Combo(), accessibleName=name, maxVisibleItems=20, maximumWidth=240)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
     for value, text in choices.items():
         box.addItem(text, value)

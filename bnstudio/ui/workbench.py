@@ -180,7 +180,7 @@ class Workbench:
                 "Save the findings as a case…",
                 self._save_case,
                 "bookmark-plus-outline",
-                ("Ctrl+B",),
+                ("Ctrl+Shift+B",),
             ),
             Command(
                 "cases.compare",

@@ -11,7 +11,7 @@ from support.user import CONTROL
 
 def rows(user, panel):
     user.wait_until(lambda: panel.is_current)
-    return [(text, figure) for text, figure, _ in panel.ranking.rows]
+    return [(row.text, row.figure) for row in panel.ranking.rows]
 
 
 def test_explanations_follow_the_evidence_and_can_be_entered(asia):

@@ -130,7 +130,7 @@ def test_every_kind_of_node_can_be_selected_reported_and_saved(user, tmp_path):
     user.choose_file(tmp_path / "kinds.html")
     assert "Posteriors" not in (page := (tmp_path / "kinds.html").read_text("utf-8")) and "Utility" in page
     user.click(user.at("Noisy"))
-    user.click_button("Edit as a plain table")
+    user.define_as("Table")
     assert user.document.network["Noisy"].definition == every_kind().network["Noisy"].table
     user.press("Ctrl+Z", "Ctrl+Shift+S")
     user.choose_file(tmp_path / "kinds.bnproj")

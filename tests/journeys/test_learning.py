@@ -15,20 +15,7 @@ from bnstudio.ui.wizards.comparison import ComparisonDialog
 from bnstudio.ui.wizards.learn import LearnWizard
 from support.networks import ASIA, random_network
 from support.tables import table_with_counts
-from support.user import CONTROL, click_row
-
-
-def choose(box, text):
-    box.setFocus()
-    QTest.keyClick(box, Qt.Key.Key_Home)
-    while not box.currentText().startswith(text):
-        assert box.currentIndex() < box.count() - 1, text
-        QTest.keyClick(box, Qt.Key.Key_Down)
-
-
-def enter(field, text):
-    field.selectAll()
-    QTest.keyClicks(field, text)
+from support.user import CONTROL, choose, click_row, enter
 
 
 def start_learning(user, path):

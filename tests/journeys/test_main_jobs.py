@@ -9,6 +9,7 @@ from pytest import approx
 
 import bnengine as bn
 from bnstudio.project.numbers import percent
+from support.networks import ASIA
 from support.shared import benchmark_network, shared
 
 
@@ -96,5 +97,5 @@ def test_exports(asia, tmp_path):
         asia.choose_file(tmp_path / name)
     assert QImage(str(tmp_path / "a.png")).width() > 1200
     assert percent(asia.beliefs("lung")[0]) in (tmp_path / "a.svg").read_text("utf-8")
-    assert bn.read_network(tmp_path / "a.bif") == asia.document.network
-    assert "BIF has no place for colours, text notes and evidence." in asia.message
+    assert bn.read_network(tmp_path / "a.bif") == bn.read_network(ASIA)
+    assert "BIF has no place for colours, text notes, evidence and diagnosis roles." in asia.message

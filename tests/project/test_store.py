@@ -10,7 +10,7 @@ import pytest
 from bnengine.errors import BNError
 from bnstudio.project import store
 from bnstudio.project.document import Document
-from support.documents import every_kind, full_document
+from support.documents import every_kind, full_document, workbench
 from support.shared import FIXTURES
 
 
@@ -30,6 +30,10 @@ def test_everything_comes_back(saved):
 def test_a_project_of_format_1_opens_whole():
     assert store.load(FIXTURES / "format-1.bnproj") == full_document()
     assert store.load(FIXTURES / "format-1-kinds.bnproj") == every_kind()
+
+
+def test_a_project_of_format_2_opens_whole():
+    assert store.load(FIXTURES / "format-2.bnproj") == workbench()
 
 
 def test_damage_anywhere_is_noticed_or_harmless(saved):

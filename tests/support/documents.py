@@ -9,9 +9,11 @@ from bnengine.data.table import Column, DataTable
 from bnengine.graph.marks import Mark
 from bnengine.learning.assessment import Validation, assess
 from bnengine.learning.settings import FitRecord, LearningRecord
+from bnengine.model.accuracy import Accuracy
 from bnengine.model.decisions import UTILITY_STATES, Decision, Utility, UtilitySum
 from bnengine.model.diagram import Diagram, Note, Placement
-from bnengine.model.evidence import Case, Finding
+from bnengine.model.evidence import Case, Claim, Expectation, Finding
+from bnengine.model.interpolation import Interpolation
 from bnengine.model.intervals import Intervals
 from bnengine.model.node import Diagnosis, Node, Role, Transition
 from bnengine.model.noisy_max import NoisyMax, RisingNoisyMax
@@ -97,6 +99,39 @@ def every_kind():
     )  # fmt: skip
     places = {node.id: Placement(220 * (node.id % 3), 150 * (node.id // 3)) for node in nodes}
     return Document(bn.Network(nodes, "Kinds", slices=5), Diagram(places))
+
+
+def workbench():
+    """Every rule, with roles, confidence and a case that expects answers."""
+    yes_no = ["yes", "no"]
+    ends = ProbabilityTable.of([[0.9, 0.1], [0.25, 0.75]])
+    network = bn.build_network(
+        {
+            "Flu": (yes_no, [], [0.1, 0.9]),
+            "Age": (["young", "old; frail", "=none"], [], [0.5, 0.3, 0.2]),
+            "Swab": (["neg", "pos"], ["Flu"], Accuracy(np.array([[0.1, 0.9], [0.95, 0.05]]), None, 0, 1)),
+            "Cough": (yes_no, ["Flu"], bn.noisy_or([0.7], 0.05)),
+            "Both": (yes_no, ["Flu", "Cough"], bn.gate(2, 2)),
+            "Well": (yes_no, ["Flu", "Age"], Interpolation(ends, (2.0, 1.0), ((0.0, 1.0), (1.0, 0.5, 0.0)))),
+        }
+    )
+    flu, age, swab = network.nodes[:3]
+    fault = replace(flu, diagnosis=Diagnosis(Role.FAULT, (0,), repair_costs=(60.0, 0.0)), confidence=20.0)
+    cases = (
+        Case(
+            "=Ann, “A”",
+            {swab.id: Finding.observed(swab, 1), age.id: Finding.ruled_out(age, {1, 2})},
+            "Came in on Monday.",
+            (
+                Expectation(flu.id, 0, Claim.ABOVE, 0.5),
+                Expectation(flu.id, 0, Claim.FIRST),
+                Expectation(age.id, 1, Claim.BELOW, 1e-7),
+            ),
+        ),
+        Case("B", {age.id: Finding.observed(age, 2), swab.id: Finding.likelihood(swab, [0.25, 3])}),
+    )
+    diagram = Diagram({node.id: Placement(200 * node.id, 0) for node in network}, {})
+    return Document(network.with_nodes([fault]), diagram, cases=cases, shows_strengths=True)
 
 
 def without_time(network):

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QWidget
 
 from bnstudio.control.workspace import Workspace
 from bnstudio.ui.main_window import MainWindow
@@ -71,6 +71,35 @@ class User:
         action = next(action for action in menu.actions() if action.text() == text)
         QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
         self.settle()
+
+    def define_as(self, kind):
+        self.click_button("Kind of definition")
+        self.choose_in_menu(kind)
+
+    def control(self, name):
+        top = QApplication.activeModalWidget() or self.window
+        return next(
+            each for each in top.findChildren(QWidget) if each.accessibleName() == name and each.isVisible()
+        )
+
+    def fill(self, name, text):
+        """Type into the field of this name, and press Enter."""
+        self.control(name).setFocus()
+        self.press("Ctrl+A")
+        self.type(text)
+
+    def pick(self, name, text):
+        """Open the list of this name, and click a choice."""
+        box = self.control(name)
+        self.click(box.rect().center(), widget=box)
+        view = box.view()
+        view.setCurrentIndex(view.model().index(box.findText(text), 0))
+        QTest.keyClick(view, Qt.Key.Key_Return)
+        self.settle()
+
+    def select(self, name):
+        self.press("Ctrl+F")
+        self.type(name)
 
     def choose_file(self, path):
         dialog = QApplication.activeModalWidget()
@@ -141,3 +170,16 @@ class User:
 def click_row(user, view, text, modifier=PLAIN):
     (item,) = view.findItems(text, Qt.MatchFlag.MatchExactly)
     user.click(view.visualItemRect(item).center(), modifier, widget=view.viewport())
+
+
+def choose(box, text):
+    box.setFocus()
+    QTest.keyClick(box, Qt.Key.Key_Home)
+    while not box.currentText().startswith(text):
+        assert box.currentIndex() < box.count() - 1, text
+        QTest.keyClick(box, Qt.Key.Key_Down)
+
+
+def enter(field, text):
+    field.selectAll()
+    QTest.keyClicks(field, text)

@@ -10,8 +10,6 @@ from bnstudio.project.drawing.colours import Colours, mix
 from bnstudio.project.drawing.routing import Route, arrow, towards
 from bnstudio.project.drawing.shapes import Box, Label, Point, Rect, Shape, Stroke
 
-STRENGTH_MEANING = "An arc's thickness: the most probability that a change in its parent alone can move."
-
 
 def strength_width(strength: float) -> float:
     return 0.6 + 6.4 * strength
@@ -84,6 +82,9 @@ def legend(remarks: Collection[Remark]) -> str:
             any(remark.confidence is not None for remark in remarks),
             "A percentage: how many resamples had that edge. An arc with none was in all.",
         ),
-        (any(remark.strength is not None for remark in remarks), STRENGTH_MEANING),
+        (
+            any(remark.strength is not None for remark in remarks),
+            "An arc's thickness: the most probability that a change in its parent alone can move.",
+        ),
     )
     return " ".join(meaning for occurs, meaning in meanings if occurs)

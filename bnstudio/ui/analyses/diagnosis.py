@@ -63,7 +63,7 @@ class DiagnosisPanel(LiveAnalysis):
         self.tests.setMouseTracking(True)
         self.required = Ranking("Required observations", "Nothing.")
         self.entered, self.preview = Entered(workspace), BarTable("What each result would do", 190)
-        self.preview.setFixedHeight((_FAULTS_PREVIEWED + 1) * ROW_HEIGHT + 18)
+        self.preview.setFixedHeight((_FAULTS_PREVIEWED + 1) * ROW_HEIGHT + 9)
         self._previewed, self._pursuing = ElidedLabel("strong"), ElidedLabel("muted")
         self.conflict = label(role="caution", wrap=True)
         self._all = button("Pursue all", self.faults.clearSelection)
@@ -102,7 +102,12 @@ class DiagnosisPanel(LiveAnalysis):
             grow=self._pursuing,
         )
         results = column(panes, self.conflict, grow=panes)
-        self.assemble("What is wrong, and what should I test next?", "Diagnosis", controls, results)
+        self.assemble(
+            "What is wrong, and what should I test next?",
+            "Ranked faults, and the value of information",
+            controls,
+            results,
+        )
         self.faults.itemSelectionChanged.connect(self.recompute)
         self.faults.doubleClicked.connect(self._ask_why)
         self.cost_weight.valueChanged.connect(self.recompute)

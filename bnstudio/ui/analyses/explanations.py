@@ -64,7 +64,7 @@ class ExplanationsPanel(LiveAnalysis):
     def present(self, document: Document, answer: list[Explanation]) -> str:
         self._found, self._network = answer, document.network
         self._observed = {name for name, finding in document.evidence.items() if finding.state is not None}
-        rows, tiny = [], answer[-1].probability < 0.001
+        rows, tiny = [], answer[0].probability < 0.001
         for rank, found in enumerate(answer, 1):
             changes = ", ".join(": ".join(self._labels(found, name)) for name in self._changes(found)[:6])
             figure = numbers.from_log(found.log_probability) if tiny else numbers.percent(found.probability)

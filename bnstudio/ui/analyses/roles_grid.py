@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
 from bnengine.errors import BNError
 from bnengine.model.meanings import fault_states
@@ -163,15 +163,17 @@ class RolesGrid(QTableView):
         else:
             menu.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft()))
 
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, hint)
+        below = self.currentIndex().siblingAtRow(self.currentIndex().row() + 1)
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():
+            self.setCurrentIndex(below)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and self.currentIndex().column() in (ROLE, FAULTS):
             self._offer(self.currentIndex())
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):  # it ends a cell, not the dialog
-            self.setCurrentIndex(
-                self.roles.index(
-                    min(self.currentIndex().row() + 1, len(self.roles.ids) - 1), self.currentIndex().column()
-                )
-            )
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.state() == self.State.EditingState:
+            event.accept()  # it ends the cell, and not the dialog
         else:
             super().keyPressEvent(event)
 

@@ -91,11 +91,9 @@ class SensitivityPanel(TargetAnalysis):
             self.curve.setFixedHeight(_CURVE_HEIGHT)
             self._body.addWidget(self.curve)
         swing = self.found.swings[rank]
-        # On a scale that ends at one, nothing could be seen of a rare event's neighbourhood.
-        whole, moved = (
-            np.linspace(0, 1 if swing.high > 0.005 else 5 * swing.high, _POINTS),
-            np.linspace(swing.low, swing.high, _POINTS),
-        )
+        # On the whole scale, nothing could be seen near a number that is close to one of its ends.
+        whole = np.linspace(max(1 - 10 * (1 - swing.low), 0), min(10 * swing.high, 1), _POINTS)
+        moved = np.linspace(swing.low, swing.high, _POINTS)
         curve, stretch = (
             np.column_stack([values, swing.curve(values)]) for values in (np.union1d(whole, moved), moved)
         )

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from bnengine.errors import counted
 from bnstudio.control.workspace import Workspace
-from bnstudio.project.drawing.arcs import STRENGTH_MEANING, strength_width
+from bnstudio.project.drawing.arcs import strength_width
 from bnstudio.ui.messages import Banner
 from bnstudio.ui.painting import pen
 from bnstudio.ui.theme import theme
@@ -54,7 +54,7 @@ class Keys(QWidget):
         self._intervals.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        self.strengths.say(STRENGTH_MEANING * self._controller.document.shows_strengths)
+        self.strengths.say("How far a parent can move its child." * self._controller.document.shows_strengths)
         found, text = (
             self._intervals.value,
             "Whiskers: 95% credible intervals. Hover over a card for the figures.",

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, QSettings, QSize, Qt
-from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QToolBar
 
 from bnengine.arrays import Flags
@@ -38,6 +38,7 @@ from bnstudio.ui.widgets import (
 )
 
 _MOST_PARENTS_ACROSS = 4  # more header lines would leave no room for the numbers
+_ROOM_FOR_NAMES = 800
 _NO_NODE = "Select a node to see and edit its probabilities."
 
 Tool = Callable[[ProbabilityTable, Flags], ProbabilityTable]
@@ -128,7 +129,13 @@ class TableEditor(QStackedWidget):
     def _action(
         self, name: str, icon: str, tip: str, run: Callable[[], None], checked: bool | None = None
     ) -> QAction:
-        action = QAction(name, self, toolTip=tip, checkable=checked is not None, checked=bool(checked))
+        action = QAction(
+            name,
+            self,
+            toolTip=f"{name}: {tip[0].lower()}{tip[1:]}",
+            checkable=checked is not None,
+            checked=bool(checked),
+        )
         theme.set_icon(action, icon)
         action.triggered.connect(lambda: run())
         self.tools.addAction(action)
@@ -286,6 +293,12 @@ class TableEditor(QStackedWidget):
         if self.model.has_sums:
             add_state_actions(menu, self._controller, self.view)
         menu.popup(to_screen(position))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        styles = Qt.ToolButtonStyle
+        self.tools.setToolButtonStyle(
+            styles.ToolButtonIconOnly if self.width() < _ROOM_FOR_NAMES else styles.ToolButtonTextBesideIcon
+        )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.MouseButtonDblClick and watched is self.view.state_header.viewport():

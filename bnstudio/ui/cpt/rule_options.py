@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QLayout,
     QLineEdit,
+    QPushButton,
     QScrollArea,
-    QSpinBox,
     QWidget,
 )
 
@@ -62,28 +62,39 @@ _KINDS = {
     "not": "NOT gate",
     "at_least": "k-of-n gate",
 }
-_WIDTH, _CHOICE_WIDTH, _NUMBER_WIDTH = 250, 104, 48
+_WIDTH, _CHOICE_WIDTH, _NUMBER_WIDTH, _GATE_COLUMNS = 264, 96, 44, 3
 
 
-class KindChoice(QComboBox):
+class KindChoice(QPushButton):
+    """A menu rather than a combo box, whose arrow keys would convert the node at every step."""
+
     def __init__(self, controller: Controller, refuse: Refusal) -> None:
         super().__init__()
-        configured(self, accessibleName="Kind of definition", toolTip="How this node is defined")
+        configured(
+            self,
+            accessibleName="Kind of definition",
+            toolTip="How this node is defined",
+            styleSheet="padding: 3px 10px",
+        )
         self._controller, self._refuse = controller, refuse
-        for kind, text in _KINDS.items():
-            self.addItem(text, kind)
-        self.activated.connect(self._convert)
+        self.clicked.connect(self._offer)
 
     def show_kind(self, node: Node) -> None:
-        self.setItemText(self.findData("noisy"), "Noisy-OR" if len(node.states) == 2 else "Noisy-MAX")
-        self.setCurrentIndex(self.findData(kind_of(node.chance)))
+        self._node = node
+        self._names = _KINDS | ({} if len(node.states) == 2 else {"noisy": "Noisy-MAX"})
+        self.setText(f"{self._names[kind_of(node.chance)]}  ▾")
 
-    def _convert(self) -> None:
-        node = self._controller.selected_node
-        assert node
-        convert = partial(edits.set_kind, node=node.id, kind=self.currentData())
-        if not self._controller.apply("Change the kind of definition", convert, self._refuse):
-            self.show_kind(node)
+    def _offer(self) -> None:
+        menu = popup_menu(self)
+        for kind, name in self._names.items():
+            convert = partial(edits.set_kind, node=self._node.id, kind=kind)
+            action = add_action(
+                menu,
+                name,
+                partial(self._controller.apply, "Change the kind of definition", convert, self._refuse),
+            )
+            configured(action, checkable=True, checked=kind == kind_of(self._node.chance))
+        menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
 
 
 class RuleOptions(QScrollArea):
@@ -95,8 +106,8 @@ class RuleOptions(QScrollArea):
         super().__init__()
         configured(self, widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedWidth(_WIDTH)
         self._controller, self._refuse = controller, refuse
+        self.setStyleSheet("QComboBox, QLineEdit, QPushButton { padding-top: 1px; padding-bottom: 1px }")
         self._shown: object = None
 
     def show_node(self, node: Node, showing: Showing) -> None:
@@ -110,7 +121,7 @@ class RuleOptions(QScrollArea):
         if isinstance(rule, NoisyMax):
             parts = self._noisy(showing)
         elif isinstance(rule, Gate):
-            parts = self._gate(rule)
+            parts = self._gate(rule, showing)
         elif isinstance(rule, Accuracy):
             parts = self._accuracy(rule)
         elif isinstance(rule, Interpolation):
@@ -120,6 +131,8 @@ class RuleOptions(QScrollArea):
             earlier.deleteLater()  # one of its controls may be reporting this change
         self.setWidget(content := panel(column(*parts, STRETCH, spacing=4)))
         self.setVisible(bool(parts))
+        is_alone = isinstance(rule, Gate) and showing is not Showing.TABLE
+        configured(self, minimumWidth=_WIDTH, maximumWidth=100 * _WIDTH if is_alone else _WIDTH)
         content.adjustSize()
         self.verticalScrollBar().setValue(scrolled)
         for control in content.findChildren(QWidget) if name else ():
@@ -197,7 +210,12 @@ class RuleOptions(QScrollArea):
             _lines([("A positive result is", positive), ("The condition is", condition)]),
         ]
 
-    def _gate(self, gate: Gate) -> list[QWidget | QLayout]:
+    def _gate(self, gate: Gate, showing: Showing) -> list[QWidget | QLayout]:
+        def needing(text: str) -> Chance:
+            if (least := parse_amount(text)) not in range(1, MAX_RULE_PARENTS + 1):
+                raise BNError(f"Give a whole number of inputs, from 1 to {MAX_RULE_PARENTS}.")
+            return replace(gate, least=int(least))
+
         how_many: list[QWidget] = [
             label(
                 {Logic.AND: "with all of:", Logic.OR: "with any of:", Logic.NOT: "with none of:"}.get(
@@ -206,27 +224,23 @@ class RuleOptions(QScrollArea):
             )
         ]
         if gate.logic is Logic.AT_LEAST:
-            least = configured(
-                QSpinBox(),
-                minimum=1,
-                maximum=MAX_RULE_PARENTS,
-                value=gate.least,
-                accessibleName="How many inputs",
-                keyboardTracking=False,
-            )
-            least.valueChanged.connect(
-                lambda k: self._change("Change a gate", lambda: replace(gate, least=k))
-            )
-            how_many += [least, label("of:")]
+            how_many += [
+                self._typed("How many inputs", str(gate.least), _NUMBER_WIDTH, needing),
+                label("of:"),
+            ]
         output = self._states("Output", self._node, gate.on, lambda k: replace(gate, on=k))
         inputs = [
             (parent.label, self._input(gate, axis, parent)) for axis, parent in enumerate(self._parents)
         ]
-        return [
-            _lines([("The gate is", output)]),
-            row(*how_many, STRETCH),
-            _lines(inputs) if inputs else label("Draw arcs from its inputs.", "muted"),
-        ]
+        table = self._switch("Show the full table", Showing.TABLE, showing)
+        if showing is Showing.TABLE:
+            return [table, _lines([("The gate is", output)]), row(*how_many, STRETCH), _lines(inputs)]
+        columns = [column(_lines(inputs[first::_GATE_COLUMNS]), STRETCH) for first in range(_GATE_COLUMNS)]
+        spread = row(*columns, spacing=14)
+        for place in range(_GATE_COLUMNS):
+            spread.setStretch(place, 1)
+        heading = row(label("The gate is"), output, *how_many, STRETCH, table)
+        return [heading, spread if inputs else label("Draw arcs from its inputs.", "muted")]
 
     def _input(self, gate: Gate, axis: int, parent: Node) -> QWidget:
         """Of two states one counts, and of more any can."""
