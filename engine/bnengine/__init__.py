@@ -11,7 +11,7 @@ from bnengine.learning.settings import Estimator, Method
 from bnengine.model.evidence import RuledOut
 from bnengine.model.gate import gate
 from bnengine.model.network import Network, build_network
-from bnengine.model.node import Node
+from bnengine.model.node import Diagnosis, Node, Role
 from bnengine.model.noisy_max import noisy_or
 from bnengine.progress import Progress
 
@@ -36,6 +36,7 @@ __all__ = [
     "BNError",
     "Binning",
     "ColumnChoice",
+    "Diagnosis",
     "Dialect",
     "Estimator",
     "ImpossibleEvidenceError",
@@ -44,6 +45,7 @@ __all__ = [
     "Network",
     "Node",
     "Progress",
+    "Role",
     "RuledOut",
     "TooLargeError",
     "bootstrap",

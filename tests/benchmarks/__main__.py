@@ -12,6 +12,7 @@ from pathlib import Path
 
 sys.path.insert(1, str(Path(__file__).resolve().parents[1]))
 
+import diagnosis
 import inference
 import learning
 import reading
@@ -21,6 +22,7 @@ import window
 PARTS = {
     "inference": inference.run,
     "scoring": scoring.run,
+    "diagnosis": diagnosis.run,
     "reading": reading.run,
     "window": window.run,
     "structure": learning.structure,

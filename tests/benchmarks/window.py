@@ -5,8 +5,10 @@ import statistics
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import numpy as np
+from diagnosis import FAULTS, with_roles
 from measuring import in_child, milliseconds, print_table
 
 import bnengine as bn
@@ -81,28 +83,40 @@ def interact(scratch, name, seed):
     window.opening.open(SHARED / f"benchmark-networks/{name}.bif.gz")
     until(lambda: workspace.beliefs.is_current)
     network, random = workspace.controller.document.network, np.random.default_rng(seed)
-    case, clicks, taps = bn.sample(network, 1, seed=seed), [], []
-    for number, place in enumerate(random.permutation(len(network))[:36]):
-        node = network.nodes[place]
-        canvas.look(Camera.centred(canvas.scene.cards[node.id].centre, 0.5, canvas.size()))
-        rest()
-        if rect := canvas.state_rects(node.id).get(case[node.name].codes[0]):
-            point, began = canvas.camera.to_screen(rect.centre).toPoint(), time.perf_counter()
-            QTest.mousePress(canvas, left, plain, point)
-            if held := number % 2:  # the press selects the node, and the release enters the finding
-                QTest.qWait(HELD_MS)
-                began = time.perf_counter()
-            QTest.mouseRelease(canvas, left, plain, point)
-            until(lambda: workspace.beliefs.is_current)
-            (clicks if held else taps).append(time.perf_counter() - began)
-    yield (
-        f"{name}: to repainted bars from a click's release; from an instant tap",
-        "; ".join(
+    case = bn.sample(network, 1, seed=seed)
+
+    def click_times(nodes, is_done):
+        clicks, taps = [], []
+        for number, place in enumerate(random.permutation(len(nodes))[:36]):
+            node = nodes[place]
+            canvas.look(Camera.centred(canvas.scene.cards[node.id].centre, 0.5, canvas.size()))
+            rest()
+            if rect := canvas.state_rects(node.id).get(case[node.name].codes[0]):
+                point, began = canvas.camera.to_screen(rect.centre).toPoint(), time.perf_counter()
+                QTest.mousePress(canvas, left, plain, point)
+                if held := number % 2:  # the press selects the node, and the release enters the finding
+                    QTest.qWait(HELD_MS)
+                    began = time.perf_counter()
+                QTest.mouseRelease(canvas, left, plain, point)
+                until(is_done)
+                (clicks if held else taps).append(time.perf_counter() - began)
+        return "; ".join(
             f"{milliseconds(statistics.median(times))} ({milliseconds(max(times))}) ms"
             for times in (clicks, taps)
-        ),
+        )
+
+    yield (
+        f"{name}: to repainted bars from a click's release; from an instant tap",
+        click_times(network.nodes, lambda: workspace.beliefs.is_current),
     )
+    if name in FAULTS:
+        marked = with_roles(network, FAULTS[name])
+        workspace.controller.apply("Mark", lambda document: replace(document, network=marked, findings={}))
+        window.commands.actions["diagnose"].trigger()
+        tests, panel = [node for node in network if node.name not in FAULTS[name]], window.workbench.diagnosis
+        yield f"{name}: the same, to ranked faults and tests", click_times(tests, lambda: panel.is_current)
     if name != "munin":
+        window.docks.put_away()
         workspace.close()
         return
 
@@ -147,6 +161,7 @@ def interact(scratch, name, seed):
             f"munin at {zoom:.0%}: dragging its busiest node, panning, zooming",
             f"{', '.join([*rates, frames_per_second(wheel)])} frames a second",
         )
+    window.docks.put_away()
     workspace.close()
 
 

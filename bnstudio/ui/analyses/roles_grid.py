@@ -123,7 +123,6 @@ class RolesGrid(QTableView):
         self.roles = _Roles(document, self._fellows, self)
         self.setModel(self.roles)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.setEditTriggers(self.editTriggers() | QTableView.EditTrigger.SelectedClicked)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(26)
         for place, width in ((ROLE, 130), (FAULTS, 170), (COST, 100), (REQUIRED, 80)):
@@ -172,8 +171,8 @@ class RolesGrid(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and self.currentIndex().column() in (ROLE, FAULTS):
             self._offer(self.currentIndex())
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.state() == self.State.EditingState:
-            event.accept()  # it ends the cell, and not the dialog
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.accept()  # it ends a cell, and not the dialog
         else:
             super().keyPressEvent(event)
 

@@ -144,17 +144,13 @@ class SweptPlan(Plan):
             return log_total, result
         restriction, flat = self.restriction, self.restriction.flat
         sweep = LeafSweep(restriction, self.parts[0].variables, self.totals.tree)
-
-        def solve(leaves: Sequence[int]) -> None:
-            for leaf in leaves:
-                progress.check()
-                alive = restriction.alive[flat.span(leaf)]
-                posterior = sweep.joint(leaf)[:, 0] * alive
-                if posterior[alive].min() < TRUSTED_ABOVE:
-                    posterior = self.planner.plan(flat, restriction.weights, [(leaf,)]).run(progress)[1]
-                result[flat.span(leaf)] = posterior / posterior.sum()
-
-        in_parallel([partial(solve, self.leaves[lane::2]) for lane in range(2)])
+        for leaf in self.leaves:
+            progress.check()
+            alive = restriction.alive[flat.span(leaf)]
+            posterior = sweep.joint(leaf)[:, 0] * alive
+            if posterior[alive].min() < TRUSTED_ABOVE:
+                posterior = self.planner.plan(flat, restriction.weights, [(leaf,)]).run(progress)[1]
+            result[flat.span(leaf)] = posterior / posterior.sum()
         return log_total, result
 
     def joints(self, progress: Progress) -> Iterator[tuple[int, Floats]]:
