@@ -114,11 +114,11 @@ def diagnose(options: Namespace, progress: Progress) -> None:
             for each in plan.repairs
         ]
         rows = [
-            ("=".join(each.fault.hypothesis), percent(each.share), numbers.amount(each.cost))
+            ("=".join(each.fault.hypothesis), percent(each.fault.probability), numbers.amount(each.cost))
             for each in plan.repairs
         ]
         lines += [
-            *_table(("Repair", "Share", "Cost"), rows),
+            *_table(("Repair", "Probability", "Cost"), rows),
             f"Expected cost {numbers.amount(plan.expected_cost, 4)}",
         ]
         note(filter(None, [sentences.REPAIR_ASSUMPTIONS, sentences.repair_caution(plan)]))

@@ -110,7 +110,7 @@ def cases_from(network: Network, columns: Mapping[str, Sequence[str]]) -> tuple[
                 wish for node, each in expected.items() for wish in _expectations(network[node], row[each])
             ]
         except BNError as error:
-            raise BNError(f"Row {number}, {quoted(title)}: {error}") from None
+            raise BNError(f"No case was imported, because of {quoted(title)}: {error}") from None
         kept = {node: finding for node, finding in findings.items() if finding}
         cases.append(Case(title, kept, row.get(description, ""), tuple(wishes)))
     unused = [quoted(each) for each in rest if each not in (name, description, *expected.values())]

@@ -12,13 +12,14 @@ def _scientific(value: float, digits: int) -> str:
 
 
 def percent(probability: float) -> str:
+    """Below a hundredth of a per cent, it is the probability itself, as risk engineers write it."""
     if probability >= 0.9995:
         return "100%" if probability >= 1 else ">99.9%"
     if probability >= 0.00095:
         return f"{100 * probability:.1f}%"
     if probability >= 0.000095:
         return f"{100 * probability:.2f}%"
-    return f"{_scientific(100 * probability, 0)}%" if probability else "0%"
+    return _scientific(probability, 1) if probability else "0%"
 
 
 def points(error: float) -> str:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bnengine.errors import counted, listing, quoted
+from bnengine.model.accuracy import Accuracy
+from bnengine.model.gate import Gate
 from bnengine.model.network import Network
 from bnengine.model.node import Node
 from bnengine.model.noisy_max import NoisyMax
@@ -67,6 +69,15 @@ def _unfinished(network: Network, node: Node) -> Iterator[Problem]:
 
 def _zeros(network: Network, node: Node) -> Iterator[Problem]:
     definition, zeros = node.chance, node.chance.entries.rows == 0
+    if isinstance(definition, Gate) and not any(definition.influences):
+        text = f"This gate never switches: it needs {definition.needed} on, of {counted(len(node.parents), 'input')}."
+        yield Problem(Cell(node.id, 0, 0), text if node.parents else "This gate has no inputs.")
+    if (
+        isinstance(definition, Accuracy)
+        and sum(definition.values[cell] for cell in definition.named_cells.values()) < 1
+    ):
+        text = "Its sensitivity and specificity make this test worse than chance."
+        yield Problem(Cell(node.id, *definition.named_cells["specificity"]), text)
     if not zeros.any():
         return
     never = zeros.all(axis=0)

@@ -103,11 +103,11 @@ def conflict_warning(document: Document, found: "Reasons") -> str:
 
 
 def repair_caution(plan: "RepairPlan") -> str:
-    if plan.expected_faults > 1.25:
-        return f"About {plan.expected_faults:.1f} faults are to be expected, so more than one repair may be needed."
-    if plan.expected_faults < 0.75:
-        return "The findings do not show that anything is broken, so these are shares of a fault if there is one."
-    return ""
+    if abs(plan.expected_faults - 1) < 0.05:
+        return ""
+    doubt = "more than one may be present" if plan.expected_faults > 1 else "nothing may be broken"
+    total = decimal(100 * plan.expected_faults, 3)
+    return f"The faults' chances add up to {total}%, so {doubt}. The expected cost scales them to 100%."
 
 
 def expectation_text(network: Network, expected: Expectation) -> str:

@@ -13,11 +13,15 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
     QPushButton,
+    QToolButton,
     QWidget,
 )
 
 from bnengine.errors import BNError, quoted
+from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import STRETCH, button, column, configured, label, row, show_text
+
+_ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 
 class Dialog(QDialog):
@@ -62,6 +66,7 @@ class Form(Dialog):
             self._keep()
         except BNError as error:
             show_text(self.problem, str(error))
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
         else:
             self.accept()
 
@@ -150,6 +155,9 @@ class FileChooser:
         dialog = QFileDialog(owner, title, str(self._settings.value("folder", str(Path.home()))))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setNameFilters(filters)
+        for name, icon in _ARROWS.items():  # Qt's own are black in any theme
+            if arrow := dialog.findChild(QToolButton, name):
+                arrow.setIcon(theme.icon(icon))
         dialog.setOption(QFileDialog.Option.HideNameFilterDetails, max(map(len, filters)) > 60)
 
         def chosen() -> None:

@@ -9,7 +9,6 @@ from bnstudio.ui.commands.registry import Command
 from bnstudio.ui.widgets import configured, menu_text
 
 Area = Qt.DockWidgetArea
-_MOST_ANALYSES = 3  # with more open, their tabs could not be read
 _ARRANGEMENT = 1  # raise it with each new dock, which an older arrangement would leave out of the tabs
 
 
@@ -21,7 +20,6 @@ class Docks:
         self._docks: dict[str, tuple[QDockWidget, Area, int, bool]] = {}
         self._out = False
         self._in_front: set[str] = set()
-        self._recent: list[QDockWidget] = []
         self._widths: dict[str, int] = {}
         window.setCorner(Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea)
         window.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
@@ -54,14 +52,13 @@ class Docks:
                 dock.hide()
 
     def reset(self) -> None:
-        self._in_front.clear()
-        self._widths.clear()
         first_in: dict[Area, QDockWidget] = {}
         for dock, area, _, shown in self._docks.values():
             self._window.addDockWidget(area, dock)
             if first_in.setdefault(area, dock) is not dock:
                 self._window.tabifyDockWidget(first_in[area], dock)
             dock.setVisible(shown)
+        self._widths.clear()
         for dock in first_in.values():
             dock.raise_()
         for dock, area, size, _ in (entry for entry in self._docks.values() if entry[3]):
@@ -72,14 +69,7 @@ class Docks:
             )
 
     def focus(self, name: str, widget: QWidget) -> None:
-        dock, *_, is_usual = self._docks[name]
-        if not is_usual:
-            self._recent = [
-                *(other for other in self._recent if other is not dock and not other.isHidden()),
-                dock,
-            ]
-            for oldest in self._recent[:-_MOST_ANALYSES]:
-                oldest.hide()
+        dock = self._docks[name][0]
         dock.show()
         dock.raise_()
         widget.setFocus()
@@ -93,10 +83,10 @@ class Docks:
         ):
             return
         if visible:
-            resize = partial(
-                self._window.resizeDocks, [dock], [self._widths.get(name, size)], Qt.Orientation.Horizontal
+            across = Qt.Orientation.Horizontal
+            QTimer.singleShot(
+                0, dock, lambda: self._window.resizeDocks([dock], [self._widths.get(name, size)], across)
             )
-            QTimer.singleShot(0, dock, resize)
             self._in_front.add(name)
         elif name in self._in_front:
             self._in_front.discard(name)

@@ -132,7 +132,7 @@ class MainWindow(QMainWindow):
                 Command(
                     "focus.table",
                     "Type the table",
-                    partial(self.docks.focus, "Probability table", self.table.view),
+                    self._type_table,
                     "table-edit",
                     ("Ctrl+T",),
                     lambda: workspace.controller.selected_node,
@@ -189,6 +189,10 @@ class MainWindow(QMainWindow):
         self._toolbar.show()
         self.canvas.setFocus()
         self._refresh()
+
+    def _type_table(self) -> None:
+        self.docks.focus("Probability table", self.table)
+        self.table.start_typing()
 
     def _show_cell(self, cell: Cell) -> None:
         self.workspace.controller.select(Selection.of_node(cell.node))

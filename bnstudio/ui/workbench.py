@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from bnengine.errors import BNError
+from bnengine.model.meanings import fault_states
 from bnengine.model.node import Role
 from bnengine.model.table import ProbabilityTable
 from bnstudio.control.workspace import Workspace
@@ -52,8 +53,20 @@ class Workbench:
         self._docks.focus(panel.windowTitle(), panel)
 
     def _show_for_selection(self, panel: QWidget) -> None:
-        if node := self._controller.selected_node:
-            aim_at(self._controller, node)
+        """A click on a state also selects its node, but what has been observed is no question."""
+        controller, beliefs = self._controller, self._workspace.beliefs
+        node, document = controller.selected_node, controller.document
+        if node and node.id not in document.findings:
+            aim_at(controller, node)
+        elif controller.target is None and beliefs.posteriors:
+            faults = [
+                (node, state)
+                for node in document.network
+                for state in fault_states(node)
+                if beliefs.reading(node).beliefs
+            ]
+            if faults:
+                controller.aim(*max(faults, key=lambda fault: beliefs.reading(fault[0]).beliefs[fault[1]]))
         self._show(panel)
 
     def _show_checks(self) -> None:
@@ -186,7 +199,7 @@ class Workbench:
                 "cases.compare",
                 "Compare cases side by side",
                 self.cases.compare,
-                enabled=lambda: controller.document.cases[1:],
+                enabled=lambda: controller.document.cases,
             ),
             command("cases.import", "Import cases…", self._import_cases),
             Command(

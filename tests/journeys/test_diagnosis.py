@@ -69,8 +69,7 @@ def test_a_clinician_with_no_data(user, tmp_path):
     for name, sensitivity, specificity in (("X-ray", "90", "95%"), ("Swab", "0.7", "98")):
         user.select(name)
         user.define_as("Sensitivity, specificity")
-        user.fill("Sensitivity", sensitivity)
-        user.fill("Specificity", specificity)
+        type_table(user, name, sensitivity, specificity)
     user.select("Cough")
     user.define_as("Noisy-OR")
     type_table(user, "Cough", "0.9", "0.8", "0.6", "0.5", "0.2", "0.3", "0.02")
@@ -275,6 +274,9 @@ def test_a_reliability_engineer(user):
         1e-14, rel=1e-9, abs=0
     )
     user.select("Pumps")
+    user.fill("How many inputs", "4")
+    assert any("never switches" in problem.text for problem in user.workspace.problems.value)
+    user.press("F6", "Ctrl+Z")
     user.fill("How many inputs", "3")
     assert user.beliefs("Pumps")[0] == approx(1e-21, rel=1e-9, abs=0)
     user.press("F6", "Ctrl+Z")

@@ -36,7 +36,7 @@ def test_a_file_as_typed_gives_the_cases_of_the_clean_one(tmp_path):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("Case,Swab\nA,pos\nB,maybe\n", "Row 2, “B”: “Swab” has no state “maybe”"),
+        ("Case,Swab\nA,pos\nB,maybe\n", "because of “B”: “Swab” has no state “maybe”"),
         ("Case,Expect Flu\nA,high\n", "“yes first” or"),
         ("a,b\n1,2\n", "No column is named after a node"),
     ],

@@ -51,5 +51,5 @@ def test_users_text_stays_text(tmp_path):
 
 def test_extreme_probabilities_never_show_as_certain():
     shown = [numbers.percent(p) for p in (0, 1e-300, 3e-7, 0.0004, 0.154, 1 - 1e-9, 1)]
-    assert shown == ["0%", "1e-298%", "3e-5%", "0.04%", "15.4%", ">99.9%", "100%"]
+    assert shown == ["0%", "1.0e-300", "3.0e-7", "0.04%", "15.4%", ">99.9%", "100%"]
     assert numbers.from_log(-964.257053) == "1.692e-419"

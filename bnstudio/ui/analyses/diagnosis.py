@@ -66,6 +66,8 @@ class DiagnosisPanel(LiveAnalysis):
         self.preview.setFixedHeight((_FAULTS_PREVIEWED + 1) * ROW_HEIGHT + 9)
         self._previewed, self._pursuing = ElidedLabel("strong"), ElidedLabel("muted")
         self.conflict = label(role="caution", wrap=True)
+        self._cost_caption = label(role="muted")
+        self._cost_caption.setMinimumWidth(120)
         self._all = button("Pursue all", self.faults.clearSelection)
         self.cost_weight = configured(
             QSlider(Qt.Orientation.Horizontal),
@@ -81,7 +83,7 @@ class DiagnosisPanel(LiveAnalysis):
                 (_pane("Faults", "prior     now", self.faults), _pane("Tests", "cost    value", self.tests)),
                 (
                     row(button("Why?", self._ask_why), self._all, STRETCH),
-                    row(label("Cost counts", "muted"), self.cost_weight),
+                    row(self._cost_caption, self.cost_weight),
                 ),
                 (column(self._previewed, self.preview, spacing=3), None),
                 (_pane("Still required", "", self.required), _pane("Entered", "", self.entered)),
@@ -125,6 +127,7 @@ class DiagnosisPanel(LiveAnalysis):
             if (node.id, k) in selected
         ]
         cost_weight = _COST_WEIGHTS[self.cost_weight.value()]
+        self._cost_caption.setText(f"Cost counts × {cost_weight:g}" if cost_weight else "Cost is ignored")
         self._all.setEnabled(bool(pursued))
         self._pursuing.setText(
             f"Tests are ranked for {counted(len(pursued), 'selected fault')}."
@@ -163,7 +166,7 @@ class DiagnosisPanel(LiveAnalysis):
                     bits(test.value),
                     test.value / best,
                     amount(test.cost, 4) if test.cost else "",
-                    f"{network[test.node].label}: {bits(test.bits)} bits. Click to enter its result.",
+                    f"{network[test.node].label}: {bits(test.bits)} bits before its cost. Click to enter its result.",
                     network[test.node].id,
                 )
                 for test in found.tests

@@ -30,15 +30,15 @@ class RepairsPanel(LiveAnalysis):
         super().__init__(workspace, "Repairs")
         self.plan: RepairPlan | None = None
         self.steps = Ranking("Order of repairs", "No fault that the model knows is still possible.")
-        self.total, self._advice = label(role="strong", wrap=True), label(role="muted", wrap=True)
+        self.total, self._advice = label(role="strong", wrap=True), label(wrap=True)
         self._still_broken = button("Repaired, still broken", self._rule_out)
         results = column(
             row(label("In this order", "strong"), STRETCH, label("cost   chance", "muted")),
             self.steps,
             self.total,
-            self._still_broken,
-            self._advice,
             label(sentences.REPAIR_ASSUMPTIONS, "muted", wrap=True),
+            self._advice,
+            self._still_broken,
             grow=self.steps,
         )
         costs = row(button("Roles and costs…", lambda: ask_roles(self, self.controller)), STRETCH)
@@ -58,7 +58,7 @@ class RepairsPanel(LiveAnalysis):
             [
                 Row(
                     f"{rank}. {sentences.hypothesis_text(document.network, each.fault.hypothesis)}",
-                    percent(each.share),
+                    percent(each.fault.probability),
                     each.share,
                     amount(each.cost, 4),
                 )
@@ -82,7 +82,7 @@ class RepairsPanel(LiveAnalysis):
         self._still_broken.setEnabled(bool(fault and fault.probability < _CERTAIN))
         show_text(
             self._advice,
-            f"Then {name} was not the fault, and is ruled out."
+            f"If repairing {name} does not help, it is ruled out:"
             if self._still_broken.isEnabled()
             else name
             and f"{name} is certain. If repairing it does not help, clear the findings and observe afresh.",

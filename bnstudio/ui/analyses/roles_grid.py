@@ -33,6 +33,10 @@ from bnstudio.ui.widgets import (
 _TITLES = ("Node", "Role", "Fault when it is", "Cost", "Required")
 NODE, ROLE, FAULTS, COST, REQUIRED = range(len(_TITLES))
 _MOST_STATES = 200
+_GUESS = (
+    "A guess from the arcs alone: nodes without parents became faults, and those without children observations. "
+    "Check it, for a risk factor such as age is no fault."
+)
 
 
 class _Roles(QAbstractTableModel):
@@ -179,16 +183,17 @@ class RolesGrid(QTableView):
 
 def ask_roles(owner: QWidget, controller: Controller) -> None:
     grid = RolesGrid(controller.document)
+    guess = label(_GUESS, "caution", wrap=True)
+    guess.hide()
     suggest = button("Suggest", lambda: grid.roles.edit(roles.suggest_roles))
-    suggest.setToolTip(
-        "Of the nodes with no role, make those without parents faults, and those without children observations"
-    )
+    suggest.clicked.connect(guess.show)
     marks = (button(name, partial(grid.mark, role)) for role, name in roles.ROLE_NAMES.items())
     hint = (
         "The cost is of observing, or of repairing. Several fault states can each have their own: 60; 10; 20."
     )
     body = column(
         row(label("Mark the selected rows as", "muted"), *marks, STRETCH, suggest),
+        guess,
         grid,
         label(hint, "muted", wrap=True),
         grow=grid,

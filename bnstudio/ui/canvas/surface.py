@@ -79,7 +79,7 @@ class Surface(QWidget):
         if whole.zoom >= BARS_FROM or len(self.scene.cards) > _HUGE:
             return whole
         x, y = map(statistics.median, zip(*(rect.centre for rect in self.scene.cards.values()), strict=True))
-        return Camera.centred((x, y), _LEGIBLE, self.size())
+        return Camera.centred((x, y), BARS_FROM if whole.zoom > 0.7 * BARS_FROM else _LEGIBLE, self.size())
 
     def _frame_whole(self) -> Camera:
         """With room for a notice above, unless that would shrink the cards past showing their states."""

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QMenuBar, QSizePolicy, QToolBar, QToolButton, QWidget
 
+from bnengine.model.meanings import usual_state
 from bnengine.model.node import Node
 from bnstudio.control.controller import Controller
 from bnstudio.control.project_file import ProjectFile
@@ -96,8 +97,7 @@ def make_toolbar(commands: Registry) -> QToolBar:
 
 
 def _ask_about(controller: Controller, node: Node, state: int | None, question: QAction) -> None:
-    if state is not None:
-        controller.aim(node, state)
+    controller.aim(node, usual_state(node) if state is None else state)
     question.trigger()
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, QSettings, QSize, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QStackedWidget, QToolBar
+from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QToolBar
 
 from bnengine.arrays import Flags
 from bnengine.edits import cells
@@ -85,7 +85,7 @@ class TableEditor(QStackedWidget):
         self.options = RuleOptions(controller, self.model.refuse)
         self.options.showing_chosen.connect(self._show)
         self._levels = 0
-        middle = row(self.options, self.view, spacing=8, grow=self.view)
+        middle = self._middle = row(self.options, self.view, spacing=6, grow=self.view)
         body = column(self.tools, middle, footer, spacing=3, grow=middle)
         body.setContentsMargins(8, 0, 8, 4)
         self.addWidget(panel(body))
@@ -172,6 +172,10 @@ class TableEditor(QStackedWidget):
             if subject.is_chance:
                 self.kind.show_kind(subject)
             self.options.show_node(subject, self.model.showing)
+            directions = QBoxLayout.Direction
+            self._middle.setDirection(
+                directions.TopToBottom if self.options.is_strip else directions.LeftToRight
+            )
             self.view.setVisible(node is not None)
             self.view.refresh()
             self._reorder.setEnabled(len(subject.parents) > 1)
@@ -189,6 +193,10 @@ class TableEditor(QStackedWidget):
     def _show(self, showing: Showing) -> None:
         self.model.showing = showing
         self._refresh()
+
+    def start_typing(self) -> None:
+        if not self.options.focus("Sensitivity"):
+            (self.view if self.view.isVisible() else self.kind).setFocus()
 
     def go_to(self, cell: Cell) -> None:
         """The cell's node must be selected."""

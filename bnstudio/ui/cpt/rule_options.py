@@ -30,7 +30,7 @@ from bnengine.model.gate import Gate, Logic
 from bnengine.model.interpolation import Interpolation, merits_from
 from bnengine.model.node import Node
 from bnengine.model.noisy_max import NoisyMax
-from bnstudio.control.controller import Controller
+from bnstudio.control.controller import Controller, Notice
 from bnstudio.project import edits
 from bnstudio.project.entries import Showing, can_preview
 from bnstudio.project.numbers import decimal, parse_amount
@@ -62,7 +62,8 @@ _KINDS = {
     "not": "NOT gate",
     "at_least": "k-of-n gate",
 }
-_WIDTH, _CHOICE_WIDTH, _NUMBER_WIDTH, _GATE_COLUMNS = 264, 96, 44, 3
+_ANY = 100_000
+_WIDTH, _CHOICE_WIDTH, _NUMBER_WIDTH, _GATE_COLUMNS = 264, 96, 44, 2
 
 
 class KindChoice(QPushButton):
@@ -87,14 +88,30 @@ class KindChoice(QPushButton):
     def _offer(self) -> None:
         menu = popup_menu(self)
         for kind, name in self._names.items():
-            convert = partial(edits.set_kind, node=self._node.id, kind=kind)
-            action = add_action(
-                menu,
-                name,
-                partial(self._controller.apply, "Change the kind of definition", convert, self._refuse),
-            )
+            action = add_action(menu, name, partial(self._convert, kind))
             configured(action, checkable=True, checked=kind == kind_of(self._node.chance))
         menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+
+    def _convert(self, kind: str) -> None:
+        controller, before = self._controller, self._node
+        controller.apply(
+            "Change the kind of definition", partial(edits.set_kind, node=before.id, kind=kind), self._refuse
+        )
+        after = controller.document.network.by_id[before.id]
+        if (
+            after is not before
+            and not before.unfinished_count
+            and not (isinstance(before.definition, Gate) and isinstance(after.definition, Gate))
+        ):
+            kept = can_preview(before) and np.allclose(
+                before.table.probabilities, after.table.probabilities, atol=1e-9
+            )
+            if not kept:
+                controller.noticed.emit(
+                    Notice(
+                        "That kind cannot hold the same probabilities, so they changed. Undo brings them back."
+                    )
+                )
 
 
 class RuleOptions(QScrollArea):
@@ -109,6 +126,7 @@ class RuleOptions(QScrollArea):
         self._controller, self._refuse = controller, refuse
         self.setStyleSheet("QComboBox, QLineEdit, QPushButton { padding-top: 1px; padding-bottom: 1px }")
         self._shown: object = None
+        self.is_strip = False
 
     def show_node(self, node: Node, showing: Showing) -> None:
         parents = self._controller.document.network.parents_of(node)
@@ -129,15 +147,30 @@ class RuleOptions(QScrollArea):
         scrolled, earlier = self.verticalScrollBar().value(), self.takeWidget()
         if earlier:
             earlier.deleteLater()  # one of its controls may be reporting this change
-        self.setWidget(content := panel(column(*parts, STRETCH, spacing=4)))
+        self.setWidget(content := panel(column(*parts, *[STRETCH] * (len(parts) > 1), spacing=4)))
         self.setVisible(bool(parts))
         is_alone = isinstance(rule, Gate) and showing is not Showing.TABLE
-        configured(self, minimumWidth=_WIDTH, maximumWidth=100 * _WIDTH if is_alone else _WIDTH)
+        self.is_strip = isinstance(rule, NoisyMax)
+        configured(
+            self,
+            minimumWidth=_WIDTH,
+            maximumWidth=_ANY if is_alone or self.is_strip else _WIDTH,
+            maximumHeight=content.sizeHint().height() if self.is_strip else _ANY,
+        )
         content.adjustSize()
         self.verticalScrollBar().setValue(scrolled)
-        for control in content.findChildren(QWidget) if name else ():
-            if control.accessibleName() == name:
-                control.setFocus()
+        self.focus(name)
+
+    def focus(self, name: str) -> bool:
+        """False if it has no control of that name."""
+        controls = [
+            each
+            for each in self.findChildren(QWidget)
+            if name and each.accessibleName() == name and each.isVisible()
+        ]
+        for control in controls:
+            control.setFocus(Qt.FocusReason.TabFocusReason)
+        return bool(controls)
 
     def _change(self, text: str, make: Callable[[], Chance]) -> None:
         node = self._node.id
@@ -165,6 +198,9 @@ class RuleOptions(QScrollArea):
                 self._change(f"Change {name.lower()}", partial(make, field.text()))
 
         field.editingFinished.connect(keep)
+        if name == "Sensitivity":
+            field.returnPressed.connect(keep)
+            field.returnPressed.connect(lambda: self.focus("Specificity"))
         return field
 
     def _switch(self, text: str, showing: Showing, current: Showing) -> QCheckBox:
@@ -176,11 +212,13 @@ class RuleOptions(QScrollArea):
     def _noisy(self, showing: Showing) -> list[QWidget | QLayout]:
         meaning = "What each cause does on its own. The leak stands for all other causes."
         order = " The states must be in order of strength." * (len(self._node.states) > 2)
-        return [
-            label(meaning + order, "muted", wrap=True),
-            self._switch("Show states that have no effect", Showing.ALL_ENTRIES, showing),
+        hint = ElidedLabel("muted")
+        hint.setText(meaning + order)
+        switches = (
+            self._switch("All states", Showing.ALL_ENTRIES, showing),
             self._switch("Show the full table", Showing.TABLE, showing),
-        ]
+        )
+        return [row(hint, *switches, spacing=12, grow=hint)]
 
     def _accuracy(self, test: Accuracy) -> list[QWidget | QLayout]:
         def measured(cell: tuple[int, int], text: str) -> Chance:
@@ -301,11 +339,13 @@ def _lines(lines: Sequence[tuple[str, *tuple[QWidget, ...]]]) -> QLayout:
     """A caption, which gives way if it is long, and its controls."""
     grid = QGridLayout()
     grid.setContentsMargins(0, 0, 4, 0)
-    grid.setSpacing(3)
+    grid.setHorizontalSpacing(6)
+    grid.setVerticalSpacing(3)
     grid.setColumnStretch(0, 1)
     for line, (text, *controls) in enumerate(lines):
         caption = ElidedLabel()
         caption.setText(text)
+        caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         for place, widget in enumerate((caption, *controls)):
             grid.addWidget(widget, line, place)
     return grid
