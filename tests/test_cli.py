@@ -152,3 +152,35 @@ def test_diagnose_and_check(run):
         bn.Progress(),
     )
     assert "fails 1 of 4 checks" in run("check", "pump.bnproj", status=1).err
+
+
+def test_doing_deciding_and_time(run, tmp_path):
+    def beliefs(file, *options):
+        return json.loads(run("infer", ASIA.with_name(file), *options, "--json").out)
+
+    assert beliefs("simpson.bif", "--do", "drug=yes")["posteriors"]["cured"]["yes"] == approx(0.45)
+    oil = beliefs("oil.xdsl")
+    assert oil["expected_utility"] == approx(22.5) and oil["options"]["test"] == approx(
+        {"yes": 22.5, "no": 20}
+    )
+    assert "diffuse: no" in run("infer", ASIA.with_name("oil.xdsl")).out
+    seen = ("--slices", "3", "-e", "umbrella[0]=yes", "-e", "umbrella[1]=yes")
+    days = beliefs("umbrella.xdsl", *seen, "--mpe")
+    assert [days["posteriors"][f"rain[{t}]"]["yes"] for t in range(3)] == approx(
+        [0.883, 0.883, 0.653], abs=1e-3
+    )
+    assert set(days["explanations"][0]["states"].values()) == {"yes"} and len(days["posteriors"]) == 6
+    assert beliefs("umbrella.xdsl", *seen, "--filtered")["posteriors"]["rain[0]"]["yes"] == approx(
+        0.818, abs=1e-3
+    )
+    assert "rain[0]" in run("infer", ASIA.with_name("umbrella.xdsl"), "-e", "rain=yes", status=1).err
+    for file, heading in (("oil.xdsl", "Decisions"), ("umbrella.xdsl", "Through time")):
+        run("report", ASIA.with_name(file), "-o", "r.html")
+        assert f"<h2>{heading}</h2>" in (tmp_path / "r.html").read_text("utf-8")
+
+    lines = (f"{unit},{day},{'ab'[(day // 10 + unit) % 2]}" for unit in range(20) for day in range(60))
+    (tmp_path / "long.csv").write_text("unit,day,mood\n" + "\n".join(lines))
+    ordered = ("long.csv", "--id", "unit", "--time", "day", "-o", "mood.xdsl")
+    assert json.loads(run("learn", *ordered, "--json").out)["temporal_arcs"] == [["mood", "mood"]]
+    run("fit", "mood.xdsl", *ordered, "--estimate", "mle")
+    assert bn.read_network("mood.xdsl")["mood"].transition.definition.values[0, 1] == approx(5 / 59)

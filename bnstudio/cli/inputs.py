@@ -1,16 +1,16 @@
 """The document and the data that a command works on."""
 
 from argparse import Namespace
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bnengine.data.choices import SEPARATORS, Binning, ColumnChoice, Dialect, Kind
 from bnengine.errors import BNError, listing, quoted
+from bnengine.limits import check_slices
 from bnengine.progress import Progress
 from bnstudio.cli.evidence import parse_findings
 from bnstudio.cli.terminal import note
-from bnstudio.project import transfer
+from bnstudio.project import findings, timeline, transfer
 from bnstudio.project.document import Document
 from bnstudio.project.problems import unfinished_notice
 
@@ -26,20 +26,27 @@ def read(path: Path, progress: Progress, lay_out: bool = False) -> Document:
 
 def read_with_evidence(options: Namespace, progress: Progress, lay_out: bool = False) -> Document:
     document = read(options.file, progress, lay_out)
-    given = parse_findings(document.network, options.evidence, options.likelihood)
+    if options.slices is not None:
+        if not document.network.slices:
+            raise BNError("--slices is for a dynamic network, and this one has no temporal arcs.")
+        document = timeline.set_slices(document, check_slices(options.slices))
+    network = document.network
+    given = parse_findings(network, options.evidence, options.likelihood, options.do)
     if options.case is not None:
         cases = {case.name: case for case in document.cases}
         if options.case not in cases:
-            known = listing(map(quoted, cases), 12) or "none"
-            raise BNError(f"The file has no case {quoted(options.case)}. It has {known}.")
-        return replace(document, findings={**cases[options.case].findings, **given})
-    saved = (
-        {} if options.no_saved_evidence else {k: v for k, v in document.findings.items() if k not in given}
-    )
-    if saved:
-        names = listing(quoted(document.network.by_id[node].name) for node in saved)
+            raise BNError(
+                f"The file has no case {quoted(options.case)}. It has {listing(map(quoted, cases), 12) or 'none'}."
+            )
+        document = findings.apply_case(findings.clear(document), cases[options.case])
+    elif options.no_saved_evidence:
+        document = findings.clear(document)
+    elif saved := {
+        node: None for time, own in document.all_slices.items() for node in own if (node, time) not in given
+    }:
+        names = listing(quoted(network.by_id[node].name) for node in saved)
         note([f"Using the file's saved evidence on {names}; --no-saved-evidence leaves it out."])
-    return replace(document, findings=saved | given)
+    return timeline.set_findings(document, given)
 
 
 def read_data(options: Namespace, progress: Progress) -> "Reading":

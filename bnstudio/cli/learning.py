@@ -31,6 +31,7 @@ from bnstudio.cli.options import (
 )
 from bnstudio.cli.terminal import note, result
 from bnstudio.project import learning, transfer
+from bnstudio.project.document import Document
 from bnstudio.project.methods import measures
 from bnstudio.project.records import as_json
 
@@ -57,8 +58,15 @@ _ESTIMATOR = (
     choice("--prior", settings.PRIORS),
     _real("--prior-weight", "in imagined cases", 1.0),
 )
+_SEQUENCES = (
+    option("--id", metavar="COLUMN", help="names the sequence that a row belongs to"),
+    option(
+        "--time", metavar="COLUMN", help="orders a sequence's rows; with it or --id, the network is dynamic"
+    ),
+)
 LEARN_OPTIONS = (
     DATA,
+    *_SEQUENCES,
     output("the network or project to write", required=False),
     choice("--algorithm", settings.ALGORITHMS),
     choice("--score", settings.SCORES),
@@ -95,6 +103,7 @@ LEARN_OPTIONS = (
 FIT_OPTIONS = (
     FILE,
     DATA,
+    *_SEQUENCES,
     output("the network or project to write"),
     repeatable("--node", metavar="NODE", help="fit only these"),
     *_ESTIMATOR,
@@ -141,6 +150,11 @@ def learn(options: Namespace, progress: Progress) -> None:
         raise BNError(f"There is no folder {quoted(str(options.output.parent))}.")
     method, table = _method(options), read_data(options, progress).table
     note(table.notes)
+    if options.id or options.time:
+        if validates or options.bootstrap is not None or options.start or options.prior_network:
+            raise BNError("Sequences are learned without validation, bootstrap, a start or a prior network.")
+        _learn_dynamic(options, method, table, progress)
+        return
     if options.start:
         method = replace(
             method, start=learning.arcs_among(read(options.start, progress).network, list(table.by_name))
@@ -213,6 +227,26 @@ def _described(learned: "Learned", table: DataTable) -> tuple[dict[str, Any], li
     return found, [f"{learned.network.size_text} from {counted(len(table), 'row')}", *lines]
 
 
+def _learn_dynamic(options: Namespace, method: Method, table: DataTable, progress: Progress) -> None:
+    document, outcome = learning.from_sequences(
+        Document(), table, (options.id, options.time), method, progress
+    )
+    network = document.network
+    note(outcome.record.notes)
+    if options.output:
+        note(transfer.write_document(document, options.output, progress))
+    temporal = [[network.by_id[node].name for node in arc] for arc in network.temporal_arc_ids]
+    answer = {
+        "rows": len(table),
+        "nodes": list(network.by_name),
+        "arcs": network.arcs,
+        "undirected": [],
+        "temporal_arcs": temporal,
+    }
+    lines = [*(f"{a} -> {b}" for a, b in network.arcs), *(f"{a}[t-1] -> {b}" for a, b in temporal)]
+    result(json.dumps(answer) if options.json else "\n".join(lines))
+
+
 def fit(options: Namespace, progress: Progress) -> None:
     from bnengine.learning.parameters import fitted  # loads numba
 
@@ -221,7 +255,10 @@ def fit(options: Namespace, progress: Progress) -> None:
     fitting = Fitting(*limits, _estimator(options), options.node or None, options.start, options.seed)
     document, notes = transfer.read_document(options.file, progress, transfer.is_project(options.output))
     table = read_data(options, progress).table
-    outcome = fitted(document.network, table, fitting, progress)
+    if options.id or options.time:
+        _, outcome = learning.from_sequences(document, table, (options.id, options.time), fitting, progress)
+    else:
+        outcome = fitted(document.network, table, fitting, progress)
     note([*notes, *table.notes, *outcome.record.notes])
     note(transfer.write_document(learning.with_fit(document, outcome), options.output, progress))
     result(outcome.record.sentence)

@@ -58,6 +58,15 @@ EVIDENCE = (
         "-e", "--evidence", metavar="NODE=STATE", help="observe a state, or rule one out with NODE!=STATE"
     ),
     repeatable("--likelihood", metavar="NODE=W,W,...", help="one weight per state"),
+    repeatable(
+        "--do", metavar="NODE=STATE", help="set a state by intervention, cutting the arcs into its node"
+    ),
+    option(
+        "--slices",
+        type=whole_number,
+        metavar="T",
+        help="of a dynamic network, whose findings are as NODE[3]=STATE",
+    ),
     option("--case", metavar="NAME", help="start from this saved case instead of the saved evidence"),
     flag("--no-saved-evidence", "ignore the evidence saved in the file"),
 )

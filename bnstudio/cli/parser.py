@@ -21,6 +21,7 @@ from bnstudio.cli.options import (
     RULE,
     SEED,
     Option,
+    flag,
     number,
     option,
     output,
@@ -62,6 +63,7 @@ COMMANDS = {
             option(
                 "--map", nargs="+", metavar="NODE", help="explain with these nodes only, summing out the rest"
             ),
+            flag("--filtered", "in a dynamic network, use only the findings up to each slice"),
             JSON,
         ),
     ),

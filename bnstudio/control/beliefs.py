@@ -14,16 +14,17 @@ from bnstudio.project.document import Document
 from bnstudio.project.drawing.cards import Reading, is_long
 
 if TYPE_CHECKING:
+    from bnengine.analysis.choices import Solution
     from bnengine.analysis.credible import CredibleIntervals
 
 _GREY_AFTER_MS = 80  # a quicker answer needs no sign that it was awaited
 
 
-def _read(posteriors: Posteriors | None, node: Node) -> Reading:
+def _read(posteriors: Posteriors | None, node: Node, solution: "Solution | None" = None) -> Reading:
     """The node is found by id, because the posteriors may be from before an edit."""
     then = posteriors.network.by_id.get(node.id) if posteriors else None
     return (
-        Reading.of(posteriors, then.name, None)
+        Reading.of(posteriors, then.name, None, solution)
         if then and len(then.states) == len(node.states)
         else Reading()
     )
@@ -81,7 +82,10 @@ class Beliefs(QObject):
 
     def reading(self, node: Node) -> Reading:
         if node.id not in self._readings:
-            now, before = _read(self.posteriors, node), _read(self._before, node)
+            now, before = (
+                _read(self.posteriors, node, self.answer.solution if self.answer else None),
+                _read(self._before, node),
+            )
             self._readings[node.id] = Reading(
                 now.beliefs,
                 now.errors,
@@ -90,6 +94,7 @@ class Beliefs(QObject):
                 self._rankings.get(node.id, ()),
                 self.stale,
                 tuple(map(tuple, self._intervals[node.name].tolist())) if self._intervals else (),
+                now.worth,
             )
         return self._readings[node.id]
 
@@ -99,7 +104,7 @@ class Beliefs(QObject):
         self._announce()
 
     def _follow(self, before: Document, after: Document) -> None:
-        if before.findings != after.findings or before.network is not after.network:
+        if not after.has_beliefs_of(before):
             self._intervals = None
             self._ask()
 

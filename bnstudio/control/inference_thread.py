@@ -2,19 +2,22 @@
 
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QThread, Signal
 
 import bnengine as bn
 from bnengine.errors import CancelledError
-from bnengine.inference.result import Posteriors
+from bnengine.inference.result import Course, Posteriors
+from bnengine.model.network import Network
 from bnengine.progress import Progress
 from bnstudio.control.jobs import explained
+from bnstudio.project.answers import answered
 from bnstudio.project.document import Document
 
 if TYPE_CHECKING:
+    from bnengine.analysis.choices import Solution
     from bnengine.inference.engine import Inference
 
 _IDLE_SECONDS = 0.05  # the window paints first; then a large network is compiled for the clicks to come
@@ -37,6 +40,8 @@ class Answer:
     posteriors: Posteriors | None = None
     seconds: float = 0.0
     problem: str = ""
+    solution: "Solution | None" = None
+    course: Course | None = None
 
 
 class InferenceThread(QThread):
@@ -49,6 +54,7 @@ class InferenceThread(QThread):
         self._changed = threading.Condition()
         self._waiting: Request | None = None
         self._closing = False
+        self._last: Answer | None = None
 
     def ask(self, request: Request) -> None:
         with self._changed:
@@ -74,12 +80,27 @@ class InferenceThread(QThread):
                 self.answered.emit(Answer(request, problem=str(explained(error))))
 
     def _answer(self, request: Request) -> Answer:
-        started, network = time.perf_counter(), request.document.network
-        if (self._engine.method, self._engine.samples) != (request.method, request.samples):
-            self._engine = bn.Inference(network, request.method, samples=request.samples)
-        self._engine.update(network)
-        posteriors = self._engine.query(request.document.evidence, request.progress)
-        return Answer(request, posteriors, time.perf_counter() - started)
+        def engine_of(network: Network) -> "Inference":
+            if (self._engine.method, self._engine.samples) != (request.method, request.samples):
+                self._engine = bn.Inference(network, request.method, samples=request.samples)
+            self._engine.update(network)
+            return self._engine
+
+        started, document, last = time.perf_counter(), request.document, self._last
+        if (
+            last
+            and last.course
+            and last.request.document.network is document.network
+            and last.request.document.evidence == document.evidence
+        ):
+            return replace(
+                last, request=request, posteriors=last.course.at(document.slice)
+            )  # only the slice has changed
+        found = answered(document, engine_of, request.progress)
+        self._last = Answer(
+            request, found.posteriors, time.perf_counter() - started, "", found.solution, found.course
+        )
+        return self._last
 
     def _is_wanted_within(self, seconds: float | None) -> bool:
         with self._changed:

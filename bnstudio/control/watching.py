@@ -11,8 +11,8 @@ from bnengine.errors import BNError
 from bnengine.progress import Progress
 from bnstudio.control.beliefs import Beliefs
 from bnstudio.control.controller import Controller
-from bnstudio.control.engines import Engines
 from bnstudio.control.jobs import Jobs, Latest
+from bnstudio.project.answers import Engines
 from bnstudio.project.document import Document
 from bnstudio.project.problems import Problem, problems
 

@@ -6,11 +6,11 @@ from PySide6.QtCore import QSettings
 
 from bnstudio.control.beliefs import Beliefs
 from bnstudio.control.controller import Controller
-from bnstudio.control.engines import Engines
 from bnstudio.control.jobs import Jobs
 from bnstudio.control.project_file import ProjectFile
 from bnstudio.control.recovery import Recovery
 from bnstudio.control.watching import Intervals, watch_checks, watch_problems
+from bnstudio.project.answers import Engines
 
 
 class Workspace:

@@ -34,19 +34,21 @@ def _state(node: Node, text: str) -> int:
     return state
 
 
-def _finding_text(node: Node, finding: Finding) -> str:
+def finding_cell(node: Node, finding: Finding) -> str:
     if finding.state is not None:
-        return node.states[finding.state]
+        return "do: " * finding.is_intervention + node.states[finding.state]
     if finding.kind is FindingKind.RULED_OUT:
         return "; ".join(f"not: {node.states[state]}" for state in sorted(finding.excluded))
     return "likelihood: " + "; ".join(map(repr, finding.weights))
 
 
-def _finding(node: Node, text: str) -> Finding | None:
+def parse_finding(node: Node, text: str) -> Finding | None:
     if text and states_of_texts(node, [text])[0] != UNKNOWN:
         return Finding.observed(node, _state(node, text))
     if text.casefold() in _GAPS:
         return None
+    if text.casefold().startswith("do:"):
+        return Finding.intervened(node, _state(node, text.partition(":")[2]))
     if text.casefold().startswith("likelihood:"):
         return Finding.likelihood(node, text.partition(":")[2].replace(",", ".").split(";"))
     before, *excluded = re.split(r"(?:^|;) ?not[: ]", text, flags=re.IGNORECASE)
@@ -104,7 +106,7 @@ def cases_from(network: Network, columns: Mapping[str, Sequence[str]]) -> tuple[
         title = row.get(name) or f"Case {number}"
         try:
             findings = {
-                network[node].id: _finding(network[node], row[each]) for node, each in observed.items()
+                network[node].id: parse_finding(network[node], row[each]) for node, each in observed.items()
             }
             wishes = [
                 wish for node, each in expected.items() for wish in _expectations(network[node], row[each])
@@ -140,7 +142,7 @@ def write_cases(network: Network, cases: Sequence[Case], path: PathLike, progres
         columns[unused_name("Description", network.by_name)] = [case.description for case in cases]
     for node in (node for node in network if not node.is_utility):
         columns[node.name] = [
-            _finding_text(node, case.findings[node.id]) if node.id in case.findings else "" for case in cases
+            finding_cell(node, case.findings[node.id]) if node.id in case.findings else "" for case in cases
         ]
     for node in map(
         network.by_id.__getitem__, dict.fromkeys(each.node for case in cases for each in case.expectations)

@@ -12,6 +12,7 @@ from bnengine.errors import BNError, counted, listing, quoted
 from bnengine.inference.result import choices
 from bnengine.learning.settings import RULES, check_choice
 from bnengine.model.network import Network, unused_name
+from bnengine.model.unrolling import unroll
 from bnengine.progress import Progress
 from bnstudio.project.document import Document
 
@@ -21,7 +22,14 @@ def write_simulated(
 ) -> list[str]:
     """Write cases drawn under the document's evidence, and return any notes."""
     check_destination(path, rows, len(document.network))
-    table = bn.sample(document.network, rows, document.evidence, gaps=gaps, seed=seed, progress=progress)
+    table = bn.sample(
+        unroll(document.network) if document.network.slices else document.network,
+        rows,
+        document.evidence,
+        gaps=gaps,
+        seed=seed,
+        progress=progress,
+    )
     bn.write_table(table, path, progress)
     return list(table.notes)
 

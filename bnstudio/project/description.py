@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bnengine.arrays import Floats, frozen
 from bnengine.data.table import Column, DataTable
 from bnengine.learning.settings import LearningRecord
-from bnengine.limits import check_data_size, check_network_size
+from bnengine.limits import check_data_size, check_network_size, check_slices
 from bnengine.model.accuracy import Accuracy
 from bnengine.model.decisions import Decision, Utility, UtilitySum
 from bnengine.model.definition import Definition
@@ -23,7 +23,7 @@ from bnengine.model.network import Network
 from bnengine.model.node import Node, Transition
 from bnengine.model.noisy_max import NoisyMax, RisingNoisyMax
 from bnengine.model.table import Deterministic, ProbabilityTable
-from bnstudio.project.document import Arc, Document, History, Remark
+from bnstudio.project.document import Arc, Document, History, Look, Remark
 from bnstudio.project.records import Json, as_json, from_json
 
 ArrayReader = Callable[[str, type, tuple[int, ...]], NDArray[Any]]
@@ -80,6 +80,10 @@ def describe(document: Document) -> Json:
         "remarks": [{"arc": arc, **as_json(remark)} for arc, remark in document.remarks.items()],
         "history": as_json(document.history),
         "shows_strengths": document.shows_strengths,
+        "slice": document.slice,
+        "timeline": [
+            {"slice": t, "findings": _describe_findings(own)} for t, own in document.timeline.items()
+        ],
     }
 
 
@@ -112,6 +116,13 @@ def rebuild(described: Json, read: ArrayReader) -> Document:
     for expected in (each for case in cases for each in case.expectations):
         if not 0 <= expected.state < len(network.by_id[expected.node].states):
             raise ValueError("an expectation names no state")
+    shown = from_json(int, described.get("slice", 0))
+    timeline = {
+        from_json(int, each["slice"]): _findings(network, each["findings"])
+        for each in described.get("timeline", [])
+    }
+    if not all(0 <= number < check_slices(network.slices or 1) for number in (shown, *timeline)):
+        raise ValueError("not a slice")
     return Document(
         network,
         diagram,
@@ -122,11 +133,16 @@ def rebuild(described: Json, read: ArrayReader) -> Document:
         _remarks(network, described["remarks"]),
         from_json(History, described["history"]),
         from_json(bool, described.get("shows_strengths", False)),
+        shown,
+        timeline,
     )
 
 
 def _remarks(network: Network, entries: list[Json]) -> dict[Arc, Remark]:
-    remarks = {from_json(Arc, entry["arc"]): from_json(Remark, entry, strength=None) for entry in entries}
+    remarks = {
+        from_json(Arc, entry["arc"]): from_json(Remark, entry, strength=None, look=Look.PLAIN)
+        for entry in entries
+    }
     if remarks.keys() - network.arc_ids or not all(
         0 <= (each.confidence or 0) <= 1 for each in remarks.values()
     ):
@@ -184,7 +200,7 @@ def _findings(network: Network, entries: list[Json]) -> Findings:
         findings[node.id] = finding = replace(
             finding, weights=Finding.likelihood(node, finding.weights).weights
         )
-        if finding.state is not None and finding != Finding.observed(node, finding.state):
+        if finding.state is not None and finding.weights != Finding.observed(node, finding.state).weights:
             raise ValueError("not an observation")
     return findings
 

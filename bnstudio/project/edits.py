@@ -1,25 +1,30 @@
 """Edits to a document's model. Each returns the next document or raises a readable error."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from bnengine.data.table import DataTable
-from bnengine.edits import cells, kinds, states, structure
+from bnengine.edits import cells, kinds, reshaping, states, structure
 from bnengine.errors import BNError, quoted
-from bnengine.model.definition import Chance, Origins
+from bnengine.model.definition import Definition, Origins
 from bnengine.model.diagram import Diagram, Placement
 from bnengine.model.evidence import Case, Expectation, Findings
-from bnengine.model.network import unused_name
-from bnstudio.project.document import Document, Selection
+from bnengine.model.network import Network, unused_name
+from bnengine.model.unrolling import later_slice
+from bnstudio.project.document import Arc, Document, Selection, ends
 from bnstudio.project.entries import Cell
 from bnstudio.project.learning import with_column_renamed
 
 
-def add_node(document: Document, x: float, y: float, name: str = "") -> Document:
-    network = document.network
+def add_node(document: Document, x: float, y: float, name: str = "", kind: str = "table") -> Document:
+    network, usual = document.network, "Node" if kind == "table" else kind.capitalize()
     return replace(
         document,
-        network=structure.add_node(network, name.strip() or unused_name("Node", network.by_name)),
+        network=kinds.convert(
+            structure.add_node(network, name.strip() or unused_name(usual, network.by_name)),
+            network.next_id,
+            kind,
+        ),
         diagram=document.diagram.with_placements({network.next_id: Placement(x, y)}),
     )
 
@@ -33,7 +38,9 @@ def remove(document: Document, selection: Selection) -> Document:
     kept = {arc for arc in document.remarks if gone.isdisjoint(arc)} - selection.arcs
     return replace(
         _with_references_changed(document, dict.fromkeys(gone, ())),
-        network=structure.remove(document.network, gone, selection.arcs),
+        network=structure.remove(
+            document.network, gone, selection.arcs, {ends(arc) for arc in selection.arcs if arc[0] < 0}
+        ),
         remarks={arc: remark for arc, remark in document.remarks.items() if arc in kept},
         diagram=Diagram(
             {node: place for node, place in diagram.placements.items() if node not in gone},
@@ -59,7 +66,8 @@ def _with_references_changed(document: Document, origins: Mapping[int, Origins])
     cases = tuple(
         replace(case, findings=changed(case.findings), expectations=expected(case)) for case in document.cases
     )
-    return replace(document, findings=changed(document.findings), cases=cases)
+    timeline = {number: kept for number, own in document.timeline.items() if (kept := changed(own))}
+    return replace(document, findings=changed(document.findings), cases=cases, timeline=timeline)
 
 
 def describe_node(document: Document, node: int, field: str, text: str) -> Document:
@@ -77,16 +85,44 @@ def describe_network(document: Document, field: str, text: str) -> Document:
     return replace(document, network=replace(document.network, **{field: text.strip()}))  # type: ignore[arg-type]
 
 
-def set_definition(document: Document, node: int, definition: Chance) -> Document:
+def set_definition(document: Document, node: int, definition: Definition, later: bool = False) -> Document:
+    """With `later`, it is the node's transition."""
+    subject = document.network.by_id[node]
+    definitions = list(subject.definitions)
+    definitions[later] = definition
+    return replace(document, network=document.network.with_nodes([subject.defined_by(definitions)]))
+
+
+def set_kind(document: Document, node: int, kind: str, later: bool = False) -> Document:
+    """`kind` is one of the `CONVERSIONS`. A utility has no states, so it loses any findings."""
+    if later and kind not in ("decision", "utility"):
+        converted = kinds.convert(later_slice(document.network)[0], node, kind)
+        return set_definition(document, node, converted.by_id[node].definition, later)
+    network = kinds.convert(document.network, node, kind)
     return replace(
-        document,
-        network=document.network.with_nodes([replace(document.network.by_id[node], definition=definition)]),
+        _with_references_changed(document, {node: ()}) if kind == "utility" else document, network=network
     )
 
 
-def set_kind(document: Document, node: int, kind: str) -> Document:
-    """`kind` is one of the `CONVERSIONS`."""
-    return replace(document, network=kinds.convert(document.network, node, kind))
+def set_unobserved(document: Document, nodes: Collection[int], unobserved: bool) -> Document:
+    network = document.network
+    return replace(
+        document, network=network.with_nodes(replace(network.by_id[k], unobserved=unobserved) for k in nodes)
+    )
+
+
+def reverse_arc(document: Document, arc: Arc) -> Document:
+    return reshaped(document, reshaping.reverse_arc(document.network, *arc))
+
+
+def reshaped(document: Document, network: Network) -> Document:
+    """With other arcs among the same nodes."""
+    kept = set(network.arc_ids)
+    return replace(
+        document,
+        network=network,
+        remarks={arc: each for arc, each in document.remarks.items() if arc in kept},
+    )
 
 
 def set_number(document: Document, cell: Cell, value: float) -> Document:

@@ -10,7 +10,7 @@ import numpy as np
 from bnengine.arrays import Ints
 from bnengine.errors import listing
 from bnengine.model.accuracy import Accuracy
-from bnengine.model.definition import Chance, Grid
+from bnengine.model.definition import Definition, Grid
 from bnengine.model.gate import Gate
 from bnengine.model.interpolation import Interpolation
 from bnengine.model.meanings import absent_state
@@ -24,11 +24,12 @@ _AFFIRMING = ("yes", "true", "present")
 
 
 class Cell(NamedTuple):
-    """Among the entries of the node with this id."""
+    """Among the entries of the node with this id, or if `later`, among those of its transition."""
 
     node: int
     row: int
     state: int
+    later: bool = False
 
 
 class Level(NamedTuple):
@@ -55,7 +56,7 @@ class Sheet:
     is_editable: bool = False
     rows: Ints | None = None
 
-    def kept(self, node: Node, edited: ProbabilityTable) -> Chance:
+    def kept(self, node: Node, edited: Grid) -> Definition:
         """The node's definition with the grid's numbers changed."""
         if self.rows is None:
             return edited
@@ -69,7 +70,7 @@ def sheet_of(network: Network, node: Node, showing: Showing = Showing.USUAL) -> 
     definition = node.definition
     levels = [Level(parent.label, parent.state_labels) for parent in network.parents_of(node)]
     if isinstance(definition, Grid):
-        return Sheet(definition, levels, node.is_chance)
+        return Sheet(definition, levels, True)
     if not node.is_chance:
         return None
     if can_preview(node) and showing is Showing.TABLE:

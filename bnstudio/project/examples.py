@@ -9,7 +9,7 @@ import numpy as np
 from bnengine.data.table import Column, DataTable
 from bnengine.formats.registry import read_file
 from bnengine.model.node import Role
-from bnstudio.project import arrange, edits, roles
+from bnstudio.project import arrange, edits, roles, timeline
 from bnstudio.project.case_files import cases_from
 from bnstudio.project.document import Document
 from bnstudio.project.drawing.colours import NODE_COLOURS
@@ -23,7 +23,7 @@ SAMPLE_DATA: Path = _EXAMPLES / "car_cases.csv"
 
 @dataclass(frozen=True)
 class Example:
-    """A BIF file, with the note, colours, kinds, roles and cases that BIF cannot hold."""
+    """A network file, with the note, colours, kinds, roles and cases that it does not hold."""
 
     file: str
     title: str
@@ -40,6 +40,8 @@ class Example:
     tests: dict[str, float] = field(default_factory=dict)
     required: list[str] = field(default_factory=list)
     confidence: float = 0
+    unobserved: list[str] = field(default_factory=list)
+    timeline: dict[str, list[str]] = field(default_factory=dict)
     cases: list[dict[str, str]] = field(default_factory=list)
 
     def diagram(self) -> Document:
@@ -65,6 +67,13 @@ class Example:
         document = self._with_roles(self.diagram())
         for name, kind in self.kinds.items():
             document = edits.set_kind(document, document.network[name].id, kind)
+        document = edits.set_unobserved(
+            document, [document.network[name].id for name in self.unobserved], True
+        )
+        for name, states in self.timeline.items():
+            document = timeline.type_findings(
+                document, {(document.network[name].id, t): text for t, text in enumerate(states)}
+            )
         for row in self.cases:
             document = add_cases(
                 document, cases_from(document.network, {k: [text] for k, text in row.items()})[0]

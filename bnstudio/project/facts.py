@@ -79,6 +79,8 @@ def facts(network: Network, node: Node) -> list[str]:
         found.append(
             f"Depends on {listing(network.by_id[k].label for k in node.temporal_parents)} in the slice before."
         )
+    if node.unobserved:
+        found.append("Unobserved: no data would hold it.")
     if node.static:
         found.append("Static: the same in every time slice.")
     if node.earlier_copy_of is not None:

@@ -41,6 +41,20 @@ def toggle_observed(document: Document, node: int, state: int) -> Document:
     return retract(document, [node]) if current and current.state == state else observe(document, node, state)
 
 
+def toggle_intervened(document: Document, node: int, state: int) -> Document:
+    finding = Finding.intervened(document.network.by_id[node], state)
+    return (
+        retract(document, [node])
+        if document.findings.get(node) == finding
+        else set_finding(document, node, finding)
+    )
+
+
+def clear(document: Document) -> Document:
+    """In every slice."""
+    return replace(document, findings={}, timeline={})
+
+
 def toggle_ruled_out(document: Document, node: int, state: int) -> Document:
     current = document.findings.get(node)
     excluded = (current.excluded if current else frozenset()) ^ {state}

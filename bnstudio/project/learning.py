@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bnengine.data.matching import matched_columns
+from bnengine.data.sequences import sequences
 from bnengine.data.table import DataTable
 from bnengine.errors import BNError, counted
 from bnengine.graph.marks import Edge
 from bnengine.learning.assessment import Validation
 from bnengine.learning.settings import Arc as NamedArc
-from bnengine.learning.settings import Method
+from bnengine.learning.settings import Fitting, Method
 from bnengine.model.network import Network
 from bnengine.progress import Progress
 from bnstudio.project import fitting_in
@@ -118,3 +119,21 @@ def toggle_remarks(document: Document) -> Document:
     return replace(
         document, history=replace(document.history, shows_remarks=not document.history.shows_remarks)
     )
+
+
+def from_sequences(
+    document: Document,
+    table: DataTable,
+    columns: tuple[str | None, str | None],
+    plan: Method | Fitting,
+    progress: Progress,
+) -> "tuple[Document, Fitted]":
+    """`columns` are the id and the time. A `Method` learns a new document, and a `Fitting` the tables of this one."""
+    from bnengine.learning.dynamic import fitted_to_sequences, learned_from_sequences  # loads numba
+
+    data = sequences(table, *columns)
+    if isinstance(plan, Fitting):
+        fitted = fitted_to_sequences(document.network, data, plan, progress)
+        return with_fit(document, fitted), fitted
+    fitted = learned_from_sequences(data, plan, progress)
+    return fitting_in.placed(with_fit(Document(data=table), fitted), progress), fitted

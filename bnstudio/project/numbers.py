@@ -87,3 +87,21 @@ def parse_amount(text: str) -> float:
     if number is None or not 0 <= number < 10**15:
         raise BNError(f"{quoted(text.strip())} is not a number of zero or more.")
     return float(number)
+
+
+def worth(value: float) -> str:
+    """A utility, in about six signs."""
+    if math.isnan(value):
+        return "–"
+    for unit, sign in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if 10 * unit <= abs(value) < 1e4 * unit:
+            return f"{value / unit:.4g}{sign}"
+    return f"{round(value, 12) + 0:.4g}"
+
+
+def parse_utility(text: str) -> float:
+    """Nothing is NaN."""
+    number = number_in("".join(text.replace("−", "-").split()))
+    if text.strip() and (number is None or not abs(number) < 10**100):
+        raise BNError(f"{quoted(text.strip())} is not a number.")
+    return math.nan if number is None else float(number)

@@ -1,17 +1,19 @@
 """What a reader of the beliefs should know about the tables behind them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bnengine.errors import counted, listing, quoted
 from bnengine.model.accuracy import Accuracy
+from bnengine.model.decisions import Utility
 from bnengine.model.gate import Gate
 from bnengine.model.network import Network
 from bnengine.model.node import Node
 from bnengine.model.noisy_max import NoisyMax
 from bnengine.model.table import Deterministic
+from bnengine.model.unrolling import later_slice
 from bnstudio.project.entries import Cell, condition
 from bnstudio.project.numbers import decimal
 
@@ -41,6 +43,19 @@ def problems(network: Network) -> list[Problem]:
         if node.is_chance
         for problem in (*_unfinished(network, node), *_zeros(network, node))
     ]
+    later = later_slice(network)[0] if network.temporal_arc_ids else network
+    for node in (later.by_id[node.id] for node in network if node.transition and node.is_chance):
+        found += [
+            replace(each, cell=each.cell._replace(later=True), text=f"In later slices: {each.text}")
+            for each in (*_unfinished(later, node), *_zeros(later, node))
+        ]
+    for node in (node for node in network if isinstance(node.definition, Utility) and node.unfinished_count):
+        row = int(np.isnan(node.definition.parameters).argmax())
+        found.append(
+            Problem(
+                Cell(node.id, row, 0), f"It has {counted(node.unfinished_count, 'blank cell')}, taken as 0."
+            )
+        )
     return sorted(found, key=lambda problem: not problem.is_fault)
 
 
@@ -80,7 +95,7 @@ def _zeros(network: Network, node: Node) -> Iterator[Problem]:
         yield Problem(Cell(node.id, *definition.named_cells["specificity"]), text)
     if not zeros.any():
         return
-    never = zeros.all(axis=0)
+    never = zeros.all(axis=0) & (node.transition is None)  # what the first slice rules out may come later
     for state in np.flatnonzero(never).tolist():
         text = f"{quoted(node.state_labels[state])} has probability 0{' throughout' * bool(node.parents)}"
         row = int(definition.fixed_rows.argmin())
@@ -92,7 +107,11 @@ def _zeros(network: Network, node: Node) -> Iterator[Problem]:
                     Cell(node.id, rows.start, 0), f"{quoted(parent.label)} has no effect on it yet."
                 )
         zeros[:-1] = False
-    elif isinstance(definition, Deterministic) or (np.count_nonzero(~zeros, axis=1) == 1).all():
+    elif (
+        node.transition
+        or isinstance(definition, Deterministic)
+        or (np.count_nonzero(~zeros, axis=1) == 1).all()
+    ):
         return
     if count := int((zeros & ~never).sum()):
         row, state = divmod(int((zeros & ~never).argmax()), len(node.states))

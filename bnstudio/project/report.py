@@ -16,6 +16,7 @@ from bnengine.model.node import Node
 from bnengine.model.table import ProbabilityTable
 from bnengine.progress import Progress
 from bnstudio.project import numbers, sentences
+from bnstudio.project.answers import Engines, answered, policy_rows
 from bnstudio.project.document import Document
 from bnstudio.project.drawing.arcs import legend
 from bnstudio.project.drawing.cards import Reading
@@ -23,6 +24,7 @@ from bnstudio.project.drawing.picture import picture
 from bnstudio.project.drawing.svg import svg
 from bnstudio.project.entries import sheet_of
 from bnstudio.project.facts import facts
+from bnstudio.project.findings import clear
 from bnstudio.project.methods import confidences, measures, methods
 from bnstudio.project.problems import unfinished_notice
 from bnstudio_resources import FOLDER
@@ -31,19 +33,20 @@ MOST_CELLS_PER_TABLE = 4000
 
 
 def write_report(document: Document, path: PathLike, progress: Progress) -> None:
-    from bnengine.inference.engine import Inference  # these load numba
-    from bnstudio.project.case_report import case_section
+    from bnstudio.project.case_report import case_section  # loads numba
 
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise FileFormatError(f"{quoted(Path(path).name)} must end in .html.")
     progress.report("Computing the beliefs")
-    posteriors = priors = case = None
-    if not (obstacle := obstacle_to_beliefs(document.network)):
-        engine = Inference(document.network)
-        posteriors = engine.query(document.evidence, progress)
-        posteriors.check_possible()
-        priors = engine.query({}, progress) if document.findings else None
-        case = None if posteriors.approximate else case_section(engine, document, progress)
+    network, answers, priors, case = document.network, None, None, None
+    if not (obstacle := obstacle_to_beliefs(network)):
+        engine_of = Engines().of
+        answers = answered(document, engine_of, progress)
+        answers.posteriors.check_possible()
+        priors = answered(clear(document), engine_of, progress).posteriors if document.evidence else None
+        if not (answers.posteriors.approximate or network.slices):
+            case = case_section(engine_of(network), document, progress)
+    posteriors, solution = (answers.posteriors, answers.solution) if answers else (None, None)
     progress.report("Writing the report")
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(FOLDER / "templates"),
@@ -57,14 +60,18 @@ def write_report(document: Document, path: PathLike, progress: Progress) -> None
         percent=numbers.percent,
         bits=numbers.bits,
         amount=numbers.amount,
+        worth=numbers.worth,
     )
     page = environment.get_template("report.html").render(
         document=document,
         network=document.network,
-        diagram=svg(picture(document, posteriors)),
+        diagram=svg(picture(document, posteriors, solution=solution)),
         posteriors=posteriors,
         priors=priors,
         case=case,
+        solution=solution,
+        course=answers and answers.course,
+        policy_rows=policy_rows,
         say=sentences,
         notice=obstacle or unfinished_notice(document.network),
         facts=facts,

@@ -36,6 +36,8 @@ def _checked_name(name: str, others: Iterable[Case]) -> str:
 
 
 def save_case(document: Document, name: str, description: str = "") -> Document:
+    if document.network.slices:
+        raise BNError("A case holds the findings of one time. Unroll the network to keep cases.")
     return add_cases(
         document, [Case(_checked_name(name, document.cases), dict(document.findings), description.strip())]
     )

@@ -50,7 +50,10 @@ def write_document(document: Document, path: PathLike, progress: Progress) -> li
         store.save(document, path, progress)
         return []
     content = NetworkFile(
-        document.network, fitting_in.by_centres(document), document.findings, document.cases
+        document.network, fitting_in.by_centres(document), document.all_slices.get(0, {}), document.cases
     )
     notes = registry.write_file(content, path)
+    notes += [f"Only a {PROJECT} project keeps the findings of several slices."] * bool(
+        document.timeline or (document.slice and document.findings)
+    )
     return notes + [f"Only a {PROJECT} project keeps the attached data."] * (document.data is not None)

@@ -5,11 +5,12 @@ from functools import partial
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
+from bnstudio.ui.analyses.live import LiveAnalysis
 from bnstudio.ui.commands.registry import Command
 from bnstudio.ui.widgets import configured, menu_text
 
 Area = Qt.DockWidgetArea
-_ARRANGEMENT = 1  # raise it with each new dock, which an older arrangement would leave out of the tabs
+_ARRANGEMENT = 2  # raise it with each new dock, which an older arrangement would leave out of the tabs
 
 
 class Docks:
@@ -34,6 +35,8 @@ class Docks:
         self._window.addDockWidget(area, dock)
         dock.hide()
         self._docks[name] = dock, area, size, shown
+        if isinstance(content, LiveAnalysis):
+            dock.visibilityChanged.connect(content.come_forward)
         if area == Area.RightDockWidgetArea:
             dock.visibilityChanged.connect(partial(self._fit, name))
 

@@ -10,6 +10,7 @@ from bnengine.inference.methods import obstacle_to_beliefs
 from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import edits, transfer
+from bnstudio.project.answers import Engines, answered
 from bnstudio.project.document import Document
 from bnstudio.project.drawing.picture import Picture, picture
 from bnstudio.project.drawing.svg import svg
@@ -22,12 +23,11 @@ Writer = Callable[[Document, Path, Progress], list[str] | None]
 
 
 def _picture(document: Document, progress: Progress) -> Picture:
-    from bnengine.inference.engine import Inference  # loads numba
-
     progress.report("Drawing the diagram")
     if obstacle_to_beliefs(document.network):
         return picture(document, None)
-    return picture(document, Inference(document.network).query(document.evidence, progress))
+    answers = answered(document, Engines().of, progress)
+    return picture(document, answers.posteriors, solution=answers.solution)
 
 
 def _write_report(document: Document, path: Path, progress: Progress) -> None:

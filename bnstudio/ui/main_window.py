@@ -31,6 +31,7 @@ from bnstudio.ui.opening import Opening
 from bnstudio.ui.panels.evidence import EvidencePanel
 from bnstudio.ui.panels.inspector import Inspector
 from bnstudio.ui.picker import Picker
+from bnstudio.ui.reasoning import Reasoning
 from bnstudio.ui.saving import Saving, finish_typing
 from bnstudio.ui.start_page import StartPage
 from bnstudio.ui.status import CanvasStatus
@@ -81,8 +82,11 @@ class MainWindow(QMainWindow):
         self.docks.add("Probability table", self.table, Area.BottomDockWidgetArea, 222)
         self.explanations, self.joint = ExplanationsPanel(workspace), JointPanel(workspace)
         for analysis in (self.explanations, self.joint):
-            self.docks.add(analysis.windowTitle(), analysis, Area.RightDockWidgetArea, 258, shown=False)
+            self.docks.add(
+                analysis.windowTitle(), analysis, Area.RightDockWidgetArea, analysis.WIDTH, shown=False
+            )
         self.workbench = Workbench(self, workspace, self.docks, self.exporting)
+        self.reasoning = Reasoning(self, workspace, self.docks, self.canvas)
         self.commands = Registry(self, self.canvas, lambda: self.is_open, controller.report)
         self._add_commands()
         self.statusBar().setSizeGripEnabled(False)
@@ -116,7 +120,7 @@ class MainWindow(QMainWindow):
         commands.add(
             analysis_commands(self, workspace, self.docks, self.explanations, self.joint, self.exporting)
         )
-        commands.add(self.workbench.commands())
+        commands.add([*self.workbench.commands(), *self.reasoning.commands()])
         commands.add(learning_commands(self, workspace, self.exporting.chooser, self.opening.use_learned))
         commands.fill(self.evidence.verdict.methods, commands.family("method."))
         commands.add(self.docks.commands())

@@ -12,7 +12,22 @@ from bnstudio.ui.widgets import column
 
 
 def series_colour(number: int) -> str:
-    return (theme.colours.bar, theme.colours.evidence, "#14a37f", "#a866e8")[number % 4]
+    return (
+        theme.colours.bar,
+        theme.colours.evidence,
+        "#14a37f",
+        "#a866e8",
+        "#d6567f",
+        "#8a9a2b",
+        "#2aa9c9",
+        "#9a7b63",
+    )[number % 8]
+
+
+def _round_step(least: float) -> int:
+    return int(
+        next(step * 10**power for power in range(9) for step in (1, 2, 5) if step * 10**power >= least)
+    )
 
 
 class Plot(QFrame):
@@ -25,6 +40,7 @@ class Plot(QFrame):
         self.setAccessibleName(f"{up} against {across.lower()}")
         self.setProperty("role", "card")
         self._pen, self._unit, colours = pyqtgraph.mkPen, unit, theme.colours
+        self.colours = colours
         self.view: Any = pyqtgraph.PlotWidget(background=colours.surface, enableMenu=False)
         self.view.setMouseEnabled(False, False)
         self.view.hideButtons()
@@ -50,6 +66,27 @@ class Plot(QFrame):
         self.view.plot(
             [point[0]], [point[1]], symbol="o", symbolSize=8, symbolBrush=colours.text, symbolPen=None
         )
+
+    def show_series(self, series: Floats, marked: int) -> None:
+        """A curve for each column, against the row's number, with a line at one of them."""
+        view, count = self.view, len(series)
+        view.clear()
+        view.setXRange(0, max(count - 1, 1), padding=0.03)
+        least, most = (series.min(), series.max()) if np.ptp(series) and series.shape[1] == 1 else (0, 1)
+        view.setYRange(least, most, padding=0.06)
+        view.getAxis("bottom").setTickSpacing(levels=[(_round_step(count / 9), 0)])
+        view.addLine(x=marked, pen=self._pen(theme.colours.outline, width=2))
+        for number, values in enumerate(series.T):
+            colour, is_short = series_colour(number), count <= 500
+            dots = (
+                {"symbol": "o", "symbolSize": 5, "symbolBrush": colour, "symbolPen": None}
+                if count <= 60
+                else {}
+            )
+            pen = self._pen(colour, width=2 if is_short else 1)
+            view.plot(np.arange(count), values, pen=pen, antialias=is_short, **dots).setDownsampling(
+                auto=True, method="peak"
+            )
 
     def show_curves(self, curves: Iterable[Sequence[tuple[float, float]]], dots: bool = False) -> None:
         self.view.clear()

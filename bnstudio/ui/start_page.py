@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QScrollArea, QWidget
 
 from bnstudio.control.project_file import ProjectFile
 from bnstudio.project.drawing.picture import picture
@@ -17,7 +17,7 @@ from bnstudio.ui.widgets import STRETCH, ElidedLabel, column, configured, label,
 from bnstudio_resources import FOLDER
 
 _WIDTH = 1080
-_MOST_RECENT = 6
+_MOST_RECENT, _ACROSS = 3, 5
 
 
 def _tile(name: str, content: QLayout, height: int, on_click: Callable[[], object]) -> QPushButton:
@@ -57,9 +57,12 @@ class StartPage(QScrollArea):
         )
         self._recent_rows = row(spacing=14)
         self._recent = panel(column(label("Recent", "strong"), self._recent_rows, spacing=8))
-        examples = column(
-            label("Examples", "strong"), row(*map(self._example, gallery()), spacing=14), spacing=8
-        )
+        tiles = QGridLayout()
+        tiles.setSpacing(12)
+        for place, example in enumerate(gallery()):
+            tiles.addWidget(self._example(example), *divmod(place, _ACROSS))
+            tiles.setColumnStretch(place % _ACROSS, 1)
+        examples = column(label("Examples", "strong"), tiles, spacing=8)
         content = panel(
             column(
                 STRETCH,
@@ -70,7 +73,7 @@ class StartPage(QScrollArea):
                 STRETCH,
                 STRETCH,
                 margin=16,
-                spacing=20,
+                spacing=14,
             )
         )
         content.setMaximumWidth(_WIDTH)
@@ -94,10 +97,10 @@ class StartPage(QScrollArea):
         preview = PictureView(example.title, hint="")
         self._previews.append((example, preview))
         summary = label(example.summary, "muted", wrap=True)
-        summary.setFixedHeight(3 * summary.fontMetrics().lineSpacing() + 2)
+        summary.setFixedHeight(2 * summary.fontMetrics().lineSpacing() + 2)
         summary.setAlignment(Qt.AlignmentFlag.AlignTop)
-        content = column(preview, label(example.title, "strong"), summary, margin=12, spacing=2, grow=preview)
-        return _tile(example.title, content, 244, partial(self._opening.example, example))
+        content = column(preview, label(example.title, "strong"), summary, margin=10, spacing=1, grow=preview)
+        return _tile(example.title, content, 176, partial(self._opening.example, example))
 
     def _draw(self) -> None:
         for icon, holder in self._icons.items():

@@ -7,15 +7,19 @@ from bnengine.data.choices import Binning, ColumnChoice, Dialect
 from bnengine.errors import BNError, ImpossibleEvidenceError, TooLargeError
 from bnengine.formats.registry import read_network, write_network
 from bnengine.graph.comparison import compare
+from bnengine.graph.separation import d_separated
 from bnengine.learning.settings import Estimator, Method
-from bnengine.model.evidence import RuledOut
+from bnengine.model.evidence import Do, RuledOut
 from bnengine.model.gate import gate
 from bnengine.model.network import Network, build_network
 from bnengine.model.node import Diagnosis, Node, Role
 from bnengine.model.noisy_max import noisy_or
+from bnengine.model.unrolling import unroll
 from bnengine.progress import Progress
 
 if TYPE_CHECKING:
+    from bnengine.analysis.causes import causal_effect, seeing_and_doing
+    from bnengine.analysis.choices import solve, values_of_information
     from bnengine.analysis.credible import credible_intervals
     from bnengine.analysis.diagnosis import diagnose
     from bnengine.analysis.information import informants
@@ -26,10 +30,13 @@ if TYPE_CHECKING:
     from bnengine.data.writing import write_table
     from bnengine.inference.engine import Inference
     from bnengine.inference.sampling import sample
+    from bnengine.learning.dynamic import fit_sequences, learn_dynamic
+    from bnengine.learning.implications import check_independences
     from bnengine.learning.parameters import fit
     from bnengine.learning.resampling import bootstrap
     from bnengine.learning.structure import learn_structure
     from bnengine.learning.validation import validate
+    from bnengine.temporal.tracking import likeliest_sequence, track
 
 __version__ = "0.1.0"
 __all__ = [
@@ -38,6 +45,7 @@ __all__ = [
     "ColumnChoice",
     "Diagnosis",
     "Dialect",
+    "Do",
     "Estimator",
     "ImpossibleEvidenceError",
     "Inference",
@@ -50,21 +58,32 @@ __all__ = [
     "TooLargeError",
     "bootstrap",
     "build_network",
+    "causal_effect",
+    "check_independences",
     "compare",
     "credible_intervals",
+    "d_separated",
     "diagnose",
     "fit",
+    "fit_sequences",
     "gate",
     "informants",
+    "learn_dynamic",
     "learn_structure",
+    "likeliest_sequence",
     "noisy_or",
     "read_network",
     "read_table",
     "reasons",
     "repair_plan",
     "sample",
+    "seeing_and_doing",
+    "solve",
     "tornado",
+    "track",
+    "unroll",
     "validate",
+    "values_of_information",
     "write_network",
     "write_table",
 ]
@@ -73,6 +92,15 @@ __all__ = [
 _LOADED_ON_USE = {
     "Inference": "inference.engine",
     "bootstrap": "learning.resampling",
+    "seeing_and_doing": "analysis.causes",
+    "causal_effect": "analysis.causes",
+    "solve": "analysis.choices",
+    "values_of_information": "analysis.choices",
+    "track": "temporal.tracking",
+    "likeliest_sequence": "temporal.tracking",
+    "fit_sequences": "learning.dynamic",
+    "learn_dynamic": "learning.dynamic",
+    "check_independences": "learning.implications",
     "diagnose": "analysis.diagnosis",
     "repair_plan": "analysis.repair",
     "reasons": "analysis.reasons",

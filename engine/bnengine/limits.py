@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from bnengine.errors import TooLargeError, quoted
+from bnengine.errors import BNError, TooLargeError, quoted
 
 MAX_NODES = 20_000
 MAX_STATES = 30_000  # coded data holds a state in 16 bits
@@ -23,6 +23,10 @@ MAX_EXACT_ENTRIES = 1_000_000_000  # in all the cliques of one query
 MAX_EXACT_BYTES = 1_500_000_000
 MAX_JOINT_CELLS = MAX_TABLE_CELLS
 MAX_EXPLANATIONS = 1_000
+MAX_SLICES = 1_000_000
+MAX_INTERFACE_STATES = 2**16  # of the nodes that link two slices; past it the network is unrolled
+MAX_COURSE_CELLS = 200_000_000
+MAX_WALKED_NODES, MAX_WALKED_ENTRIES = 100, 10_000_000
 MAX_CASES = 10_000  # saved in a project
 MAX_LEARNED_COLUMNS = 2_000
 MAX_REPEATS = 10_000  # restarts, resamples, folds or rounds of EM
@@ -71,6 +75,19 @@ def check_network_size(nodes: int, cells: int) -> None:
         raise TooLargeError(
             f"The network's tables would have {cells:,} cells ({memory_text(8 * cells)}); "
             f"the limit is {MAX_NETWORK_CELLS:,}."
+        )
+
+
+def check_slices(slices: int) -> int:
+    if not 1 <= slices <= MAX_SLICES:
+        raise BNError(f"A dynamic network has from 1 to {MAX_SLICES:,} slices, not {slices:,}.")
+    return slices
+
+
+def check_course_size(slices: int, numbers_per_slice: int) -> None:
+    if (cells := slices * numbers_per_slice) > MAX_COURSE_CELLS:
+        raise TooLargeError(
+            f"{slices:,} slices would take {memory_text(8 * cells)}; the limit is {memory_text(8 * MAX_COURSE_CELLS)}."
         )
 
 

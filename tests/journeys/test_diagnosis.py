@@ -14,38 +14,8 @@ from bnengine.model.interpolation import Interpolation
 from bnstudio.project import store
 from bnstudio.ui.cases.comparison import Comparison
 from support.networks import full_joint, marginal
+from support.steps import click_line, connect, paste_nodes, shown, type_table
 from support.user import CONTROL, RIGHT, SHIFT, choose, enter
-
-
-def paste_nodes(user, text):
-    user.click_button("New network")
-    QApplication.clipboard().setText(text)
-    user.press("Ctrl+V")
-    user.click_button("Add")
-    user.command("fit")
-
-
-def connect(user, parents, child):
-    for parent in parents:
-        user.select(parent)
-        user.command("draw an arc")
-        user.type(child)
-
-
-def type_table(user, name, *numbers):
-    user.select(name)
-    user.press("Ctrl+T")
-    user.type(*numbers)
-
-
-def click_line(user, view, rank, modifier=Qt.KeyboardModifier.NoModifier, column=0):
-    index = view.model().index(rank, column)
-    view.scrollTo(index)
-    user.click(view.visualRect(index).center(), modifier, widget=view.viewport())
-
-
-def shown(ranking):
-    return [(row.text, row.figure) for row in ranking.rows]
 
 
 def test_a_clinician_with_no_data(user, tmp_path):
@@ -320,6 +290,19 @@ def test_a_reliability_engineer(user):
     user.click_button("Repaired, still broken")
     assert shown(repairs.steps)[0] == ("1. Relay: failed", "28.6%")
     assert repairs.plan.expected_cost == approx(20 + 60 * 5 / 7, abs=0.01)
+
+    user.click_button("Clear evidence")
+    for name, wear in (("Seal", "0.01"), ("Relay", "0.002")):
+        connect(user, [name], name, "arc to the next slice")
+        user.press("Ctrl+T", "Down")
+        user.type(wear)
+        user.press("Down")
+        user.type("1")
+    user.fill("Slices", "25")
+    user.select("Trip")
+    user.pick("State to plot", "no")
+    (curve,) = user.window.reasoning.course.plot.view.listDataItems()
+    assert curve.yData == approx((0.99 * 0.998) ** np.arange(25), abs=1e-5)
 
 
 def test_pursuing_a_fault_and_counting_cost_change_the_best_test(user):

@@ -118,7 +118,7 @@ def test_a_netica_file_brings_its_findings_and_leaves_as_xdsl(user, tmp_path):
 
 def test_every_kind_of_node_can_be_selected_reported_and_saved(user, tmp_path):
     user.open(FIXTURES / "format-1-kinds.bnproj")
-    assert user.beliefs("A") == [] and "influence diagram" in user.canvas.notice.text.text()
+    assert user.beliefs("A") == [] and "unrolled" in user.canvas.notice.text.text()
     shown = {}
     for node in user.document.network:
         user.press("Ctrl+F")

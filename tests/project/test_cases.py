@@ -81,7 +81,7 @@ def test_problems_name_their_first_cell():
         }
     )
     found = problems(network)
-    assert [(*each.cell, each.is_fault) for each in found] == [
+    assert [(*each.cell[:3], each.is_fault) for each in found] == [
         (0, 0, 0, True),
         (1, 0, 1, True),
         (2, 1, 0, True),

@@ -35,7 +35,7 @@ def test_layouts_have_no_overlap_and_no_arc_through_a_card(name):
 @pytest.mark.parametrize("example", examples.gallery(), ids=lambda example: example.file)
 def test_examples_are_finished_and_readable(example):
     document = example.document()
-    assert not any(node.table.unfinished_count for node in document.network)
+    assert not any(node.unfinished_count for node in document.network)
     assert_readable(document)
 
 

@@ -10,7 +10,7 @@ import pytest
 from bnengine.errors import BNError
 from bnstudio.project import store
 from bnstudio.project.document import Document
-from support.documents import every_kind, full_document, workbench
+from support.documents import every_kind, full_document, through_time, workbench
 from support.shared import FIXTURES
 
 
@@ -34,6 +34,7 @@ def test_a_project_of_format_1_opens_whole():
 
 def test_a_project_of_format_2_opens_whole():
     assert store.load(FIXTURES / "format-2.bnproj") == workbench()
+    assert store.load(FIXTURES / "format-2-time.bnproj") == through_time()
 
 
 def test_damage_anywhere_is_noticed_or_harmless(saved):
@@ -102,7 +103,7 @@ def test_being_killed_half_way_through_a_save_leaves_the_old_file(saved):
     script = """
 import resource, signal, sys
 from bnstudio.project import examples, store
-document = examples.gallery()[-1].document()
+document = examples.gallery()[3].document()
 signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))  # the kernel kills us at this byte

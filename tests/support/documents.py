@@ -18,7 +18,7 @@ from bnengine.model.intervals import Intervals
 from bnengine.model.node import Diagnosis, Node, Role, Transition
 from bnengine.model.noisy_max import NoisyMax, RisingNoisyMax
 from bnengine.model.table import Deterministic, ProbabilityTable
-from bnstudio.project import edits
+from bnstudio.project import edits, timeline
 from bnstudio.project.document import Document, History, Remark
 
 AWKWARD = ["<5", "a b", "a,b", "Asy/Patch", "高", "<script>"]
@@ -132,6 +132,14 @@ def workbench():
     )
     diagram = Diagram({node.id: Placement(200 * node.id, 0) for node in network}, {})
     return Document(network.with_nodes([fault]), diagram, cases=cases, shows_strengths=True)
+
+
+def through_time():
+    """A dynamic network with an unobserved node, an intervention, and findings in other slices."""
+    document = edits.set_unobserved(timeline.template(hidden=True), [0], True)
+    return timeline.go_to(
+        timeline.type_findings(document, {(0, 1): "do: b", (1, 0): "a", (1, 4): "not: c"}), 4
+    )
 
 
 def without_time(network):

@@ -5,7 +5,7 @@ import math
 from collections.abc import Collection
 
 from bnengine.graph.marks import Mark
-from bnstudio.project.document import Remark
+from bnstudio.project.document import Look, Remark
 from bnstudio.project.drawing.colours import Colours, mix
 from bnstudio.project.drawing.routing import Route, arrow, towards
 from bnstudio.project.drawing.shapes import Box, Label, Point, Rect, Shape, Stroke
@@ -19,6 +19,8 @@ def marked_arc(
     points: Route, remark: Remark, colours: Colours, scale: float = 1, colour: str = ""
 ) -> list[Shape]:
     """An arc that the data would allow either way has a hollow head. `scale` enlarges all, for a small picture."""
+    if remark.look:
+        return _with_look(points, remark.look, colours, scale, colour)
     both_ways = remark.start == remark.end == Mark.ARROW
     colour, width = colour or (colours.danger if both_ways else colours.arc), 1.4 * scale
     if remark.confidence is not None:
@@ -56,6 +58,35 @@ def marked_arc(
     return [Stroke(points, colour, width), *ends]
 
 
+def _with_look(points: Route, look: Look, colours: Colours, scale: float, colour: str) -> list[Shape]:
+    own, width = {
+        Look.TEMPORAL: (colours.time, 1.6),
+        Look.FADED: (mix(colours.canvas, colours.arc, 0.35), 1.4),
+        Look.UNDIRECTED: (colours.text, 2),
+        Look.LIT: (colours.accent, 3),
+        Look.BLOCKED: (colours.danger, 2.2),
+    }.get(look, (colours.arc, 1.4))
+    shaft, head = arrow(points, colour or own, width * scale, scale * (1.3 if width > 2 else 1))
+    if look is Look.UNDIRECTED:
+        return [shaft._replace(points=points)]
+    if look is Look.LIT:
+        return [shaft, head]
+    return [*(shaft._replace(points=dash) for dash in _dashes(shaft.points, 6 * scale)), head]
+
+
+def _dashes(points: Route, length: float) -> list[Route]:
+    """Every other piece of this length."""
+    pieces, left = [[points[0]]], length
+    for end in points[1:]:
+        while (distance := math.dist(pieces[-1][-1], end)) > left:
+            pieces[-1].append(towards(pieces[-1][-1], end, left))
+            pieces.append([pieces[-1][-1]])
+            left = length if len(pieces) % 2 else length * 0.7
+        pieces[-1].append(end)
+        left -= distance
+    return [tuple(piece) for piece in pieces[::2]]
+
+
 def _middle(points: Route) -> Point:
     left = sum(itertools.starmap(math.dist, itertools.pairwise(points))) / 2
     for start, end in itertools.pairwise(points):
@@ -68,7 +99,11 @@ def _middle(points: Route) -> Point:
 def legend(remarks: Collection[Remark]) -> str:
     """What the marks among these mean."""
     ends = {(remark.start, remark.end) for remark in remarks}
+    looks = {remark.look for remark in remarks}
     meanings = (
+        (Look.TEMPORAL in looks, "A dashed purple arc: from one time slice to the next."),
+        (Look.INFORMS in looks, "A dashed arc into a decision: known when it is made."),
+        (Look.FADED in looks, "A faded arc: cut by an intervention."),
         ((Mark.TAIL, Mark.TAIL) in ends, "A hollow head: the data would allow either direction."),
         (
             any(Mark.CIRCLE in pair for pair in ends),

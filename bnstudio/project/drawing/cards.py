@@ -3,7 +3,7 @@
 import math
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -13,9 +13,13 @@ from bnengine.model.decisions import Utility
 from bnengine.model.diagram import Placement
 from bnengine.model.evidence import Finding, FindingKind
 from bnengine.model.node import Node
+from bnstudio.project import numbers
 from bnstudio.project.drawing.colours import Colours, mix
 from bnstudio.project.drawing.shapes import Box, Label, Rect, Shape, Stroke, elided, text_width, wrapped
 from bnstudio.project.numbers import estimate, percent, points
+
+if TYPE_CHECKING:
+    from bnengine.analysis.choices import Solution
 
 HEADER, ROW, RADIUS, PAD = 28, 19, 8, 10
 TITLE_SIZE, TEXT_SIZE = 13, 12
@@ -28,7 +32,8 @@ class Reading(NamedTuple):
 
     `before` is the beliefs before the last finding, and `errors` the standard errors of sampled ones.
     `ranking` picks the rows of a long card, so that they stay put while its own finding changes.
-    `intervals` are credible ones, if they were asked for.
+    `intervals` are credible ones, if they were asked for. `worth` is the expected utility of a utility node,
+    or of each option of a decision.
     """
 
     beliefs: tuple[float, ...] = ()
@@ -38,13 +43,30 @@ class Reading(NamedTuple):
     ranking: tuple[float, ...] = ()
     stale: bool = False
     intervals: tuple[tuple[float, float], ...] = ()
+    worth: tuple[float, ...] = ()
 
     @classmethod
-    def of(cls, posteriors: Posteriors | None, name: str, finding: Finding | None) -> "Reading":
+    def of(
+        cls,
+        posteriors: Posteriors | None,
+        name: str,
+        finding: Finding | None,
+        solution: "Solution | None" = None,
+    ) -> "Reading":
         if not posteriors:
             return cls(finding=finding)
         errors = posteriors.standard_error(name).tolist() if posteriors.approximate else []
-        return cls(tuple(posteriors[name].tolist()), tuple(errors) if any(errors) else (), finding)
+        worth = (
+            np.ravel(solution.options.get(name, solution.utilities.get(name, ()))).tolist()
+            if solution
+            else []
+        )
+        return cls(
+            tuple(posteriors[name].tolist()),
+            tuple(errors) if any(errors) else (),
+            finding,
+            worth=tuple(worth),
+        )
 
     def text(self, state: int, with_error: bool = False) -> str:
         if not self.beliefs:
@@ -55,14 +77,17 @@ class Reading(NamedTuple):
         return text
 
 
-def _remarks(node: Node) -> list[str]:
+def _remarks(node: Node, worth: tuple[float, ...] = ()) -> list[str]:
     """What kind of node it is, where the bars do not tell."""
-    if isinstance(node.definition, Utility):
-        values = np.nan_to_num(node.definition.values)
-        return ["utility", f"{values.min():.4g} to {values.max():.4g}"]
-    if not node.is_chance:
-        return ["decision" if node.is_decision else "sum of utilities"]
-    return ["depends on the slice before"] * bool(node.transition)
+    if node.is_utility:
+        return [
+            "utility" if isinstance(node.definition, Utility) else "sum of utilities",
+            *(f"expected {numbers.worth(each)}" for each in worth),
+            "",
+        ][:2]
+    if node.is_decision:
+        return ["expected utilities"]
+    return ["static"] * node.static + ["unobserved"] * node.unobserved
 
 
 def _measure(node: Node) -> tuple[float, float, float]:
@@ -118,12 +143,17 @@ def _radius(node: Node) -> float:
     return RADIUS if node.is_chance else 1 if node.is_decision else HEADER / 2
 
 
+def _ink(finding: Finding | None, colours: Colours) -> str:
+    return colours.doing if finding and finding.is_intervention else colours.evidence
+
+
 def _border(node: Node, rect: Rect, finding: Finding | None, colours: Colours, weight: float = 1) -> Box:
     if finding is None:
-        return Box(rect, _radius(node), "", colours.outline if node.is_chance else colours.muted, weight)
-    return Box(
-        rect, _radius(node), "", colours.evidence, 2 * weight, dashed=finding.kind is not FindingKind.OBSERVED
-    )
+        is_usual = node.is_chance and not node.unobserved
+        return Box(
+            rect, _radius(node), "", colours.outline if is_usual else colours.muted, weight, node.unobserved
+        )
+    return Box(rect, _radius(node), "", _ink(finding, colours), 2 * weight, dashed=finding.state is None)
 
 
 def card_face(node: Node, placement: Placement, finding: Finding | None, colours: Colours) -> list[Shape]:
@@ -151,7 +181,13 @@ def _badges(node: Node, finding: Finding | None, x: float, colours: Colours) -> 
     """A tick for an observation, a bar for ruled-out states, a wave for a likelihood, "!" for an unfinished table."""
     y = HEADER / 2
     shapes: list[Shape] = []
-    if finding:
+    if finding and finding.is_intervention:
+        shapes += [
+            Box(Rect(x - 11, y - 7, 20, 14), 4, colours.doing),
+            Label(x - 1, y - 0.5, "do", 10, colours.surface, 0.5, True),
+        ]
+        x -= _BADGE + 4
+    elif finding:
         glyph = {
             FindingKind.OBSERVED: ((-3.2, 0), (-1, 2.4), (3.2, -2.4)),
             FindingKind.RULED_OUT: ((-3.4, 0), (3.4, 0)),
@@ -178,7 +214,7 @@ def card_rows(node: Node, reading: Reading, colours: Colours) -> list[Shape]:
     length = width - PAD - _PERCENT_WIDTH - left
     finding, beliefs = reading.finding, reading.beliefs
     observed, excluded = (finding.state, finding.excluded) if finding else (None, frozenset())
-    bar = colours.outline if reading.stale else colours.bar if observed is None else colours.evidence
+    bar = colours.outline if reading.stale else colours.bar if observed is None else _ink(finding, colours)
     shapes: list[Shape] = []
     states, labels = shown_states(node, reading), node.state_labels
     for row, state in enumerate(states):
@@ -186,7 +222,7 @@ def card_rows(node: Node, reading: Reading, colours: Colours) -> list[Shape]:
         faint = state in excluded or observed not in (None, state)
         ink = colours.muted if faint else colours.text
         if state == observed:
-            shapes.append(Box(row_rect(Rect(0, 0, width, 0), row), 4, colours.tint(colours.evidence)))
+            shapes.append(Box(row_rect(Rect(0, 0, width, 0), row), 4, colours.tint(_ink(finding, colours))))
         name = elided(labels[state], names_width, TEXT_SIZE)
         shapes += [Label(PAD, y, name, TEXT_SIZE, ink), Box(Rect(left, y - 4.5, length, 9), 0, colours.track)]
         if beliefs:
@@ -200,14 +236,14 @@ def card_rows(node: Node, reading: Reading, colours: Colours) -> list[Shape]:
                 shapes.append(
                     Box(Rect(left + (length - 1.5) * reading.before[state], y - 6.5, 1.5, 13), 0, mark)
                 )
+            text = numbers.worth(reading.worth[state]) if reading.worth else reading.text(state)
+            is_best = bool(reading.worth) and reading.worth[state] >= np.nanmax([*reading.worth, -np.inf])
             shapes.append(
-                Label(
-                    width - PAD, y, reading.text(state), TEXT_SIZE, colours.muted if reading.stale else ink, 1
-                )
+                Label(width - PAD, y, text, TEXT_SIZE, colours.muted if reading.stale else ink, 1, is_best)
             )
         if state in excluded:
             shapes.append(Stroke(((PAD - 2, y), (left + length, y)), colours.evidence, 1.2))
-    footers = _remarks(node)
+    footers = _remarks(node, reading.worth)
     if is_long(node):
         footers.append(f"{len(node.states) - len(states):,} more states")
     if beliefs and (levels := numeric_levels(node)):

@@ -28,6 +28,15 @@ class Colours:
     def caution(self) -> str:
         return mix(self.evidence, self.text, 0.25)
 
+    @property
+    def time(self) -> str:
+        return "#b98af0" if self.dark else "#8445cf"
+
+    @property
+    def doing(self) -> str:
+        """Of an intervention, as against what is seen."""
+        return "#35c29b" if self.dark else "#0b8a68"
+
     def tint(self, colour: str, strength: float = 0.16) -> str:
         """A wash of `colour` over the surface, on which ordinary text stays readable."""
         return mix(self.surface, colour, strength * (1.3 if self.dark else 1))

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from bnengine.inference.result import Posteriors
-from bnstudio.project.document import Arc, Document, Remark, Selection
+from bnstudio.project.document import Arc, Document, Remark, Selection, drawn_arcs
 from bnstudio.project.drawing import cards
 from bnstudio.project.drawing.arcs import marked_arc
 from bnstudio.project.drawing.colours import LIGHT, Colours
 from bnstudio.project.drawing.notes import note_rect, note_shapes
-from bnstudio.project.drawing.routing import Obstacles, route
+from bnstudio.project.drawing.routing import Obstacles, bow, route
 from bnstudio.project.drawing.shapes import Point, Rect, Shape
+
+if TYPE_CHECKING:
+    from bnengine.analysis.choices import Solution
 
 _MARGIN = 24
 
@@ -42,6 +46,7 @@ def picture(
     colours: Colours = LIGHT,
     titles_only: bool = False,
     arcs: Mapping[Arc, tuple[Remark, str]] | None = None,
+    solution: "Solution | None" = None,
 ) -> Picture:
     """With `titles_only`, cards are drawn for a thumbnail. `arcs`, with their colours, replace the network's."""
     network, diagram = document.network, document.diagram
@@ -51,14 +56,18 @@ def picture(
         ((note.x, note.y), note_shapes(note, colours)) for note in diagram.notes.values()
     ]
     if arcs is None:
-        arcs = {arc: (document.shown_remarks.get(arc, Remark()), "") for arc in network.arc_ids}
+        arcs = {arc: (document.shown_remarks.get(arc, Remark()), "") for arc in drawn_arcs(network)}
     for (parent, child), (remark, colour) in arcs.items():
-        points = route(rects[parent], rects[child], obstacles)
+        points = (
+            bow(rects[~parent], rects[child]) if parent < 0 else route(rects[parent], rects[child], obstacles)
+        )
         groups.append(((0, 0), marked_arc(points, remark, colours, 1.8 if titles_only else 1, colour)))
     for node in network:
         placement, finding = diagram.placements[node.id], document.findings.get(node.id)
         shapes = (cards.summary_face if titles_only else cards.card_face)(node, placement, finding, colours)
         if not placement.collapsed and not titles_only:
-            shapes += cards.card_rows(node, cards.Reading.of(posteriors, node.name, finding), colours)
+            shapes += cards.card_rows(
+                node, cards.Reading.of(posteriors, node.name, finding, solution), colours
+            )
         groups.append(((placement.x, placement.y), shapes))
     return Picture(extent(document, Selection.everything(document)).grown(_MARGIN), groups, colours.surface)

@@ -73,6 +73,25 @@ def route(source: Rect, target: Rect, obstacles: Obstacles) -> Route:
     return _rounded(_trimmed(done, source, target))
 
 
+def bow(source: Rect, target: Rect) -> Route:
+    """For a temporal arc: a curve that keeps clear of any straight arc, or a loop at a card's top right."""
+    if source == target:
+        x, y, turns = (
+            source.x + source.width - 4,
+            source.y + 2,
+            (math.pi * (1 + 1.5 * k / 24) for k in range(25)),
+        )
+        return tuple((x + 17 * math.cos(turn), y + 17 * math.sin(turn) - 2) for turn in turns)
+    (x0, y0), (x1, y1) = source.centre, target.centre
+    middle = (x0 + x1) / 2 + (y1 - y0) * 0.3, (y0 + y1) / 2 - (x1 - x0) * 0.3
+    start, end = _edge_point(source, middle), _edge_point(target, middle)
+    xs, ys = (
+        [(1 - t) ** 2 * a + 2 * t * (1 - t) * b + t**2 * c for t in (k / 16 for k in range(17))]
+        for a, b, c in zip(start, middle, end, strict=True)
+    )
+    return tuple(zip(xs, ys, strict=True))
+
+
 def _corner_to_pass(
     rect: Rect, start: Point, end: Point, obstacles: Obstacles, used: list[Point]
 ) -> Point | None:

@@ -74,6 +74,10 @@ class BarTable(QTableView):
         figures.rows, figures.columns, figures.values, figures.entered = rows, columns, values, entered
         figures.endResetModel()
 
+    def fit_height(self, most_rows: int) -> None:
+        scrolling = 12 * (len(self.figures.columns) > 2)
+        self.setFixedHeight((min(len(self.figures.rows), most_rows) + 1) * ROW_HEIGHT + 6 + scrolling)
+
 
 class _Cells(QStyledItemDelegate):
     def __init__(self, figures: _Figures) -> None:

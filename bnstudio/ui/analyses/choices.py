@@ -1,6 +1,6 @@
 """What an analysis is about: some nodes, or one target."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bnengine.errors import listing
@@ -8,32 +8,44 @@ from bnengine.model.meanings import usual_state
 from bnengine.model.node import Node
 from bnstudio.control.controller import Controller
 from bnstudio.ui.picker import pick_node
-from bnstudio.ui.widgets import STRETCH, button, column, combo, label, menu_text, row, tool_button
+from bnstudio.ui.widgets import (
+    STRETCH,
+    ElidedLabel,
+    button,
+    combo,
+    configured,
+    label,
+    menu_text,
+    row,
+    tool_button,
+)
 
-_LONGEST_NAME = 26
+_LONGEST_NAME, _CAPTION_WIDTH = 26, 66
 
 
-class NodeChoice(QWidget):
-    """Nodes that stay chosen while the selection moves on."""
+class SetChoice(QWidget):
+    """Nodes that stay chosen while the selection moves on. Picking one that is chosen drops it."""
 
     changed = Signal()
 
-    def __init__(self, controller: Controller, when_empty: str) -> None:
+    def __init__(
+        self, controller: Controller, caption: str, when_empty: str = "Choose…", single: bool = False
+    ) -> None:
         super().__init__()
-        self._controller, self._when_empty = controller, when_empty
+        self._controller, self._when_empty, self._single = controller, when_empty, single
         self._ids: list[int] = []
-        self._summary = label(wrap=True)
-        self._take = button("Use selected", self.take_selection)
-        self._take.setToolTip("Use the nodes that are selected on the canvas")
-        self._reset = tool_button("backspace-outline", "Forget these nodes", lambda: self._choose([]))
-        self.setLayout(
-            column(
-                self._summary, row(self._take, button("Add…", self._pick), self._reset, STRETCH), spacing=4
-            )
-        )
+        self._names = ElidedLabel()
+        opener = configured(button("", self._pick), accessibleName=caption, minimumHeight=28)
+        opener.setLayout(row(self._names, margin=5))
+        self._names.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._take = tool_button("cursor-default-click-outline", "Use selected", self.take_selection)
+        self._reset = tool_button("backspace-outline", "Forget these nodes", lambda: self.choose([]))
+        title = label(caption, "muted")
+        title.setMinimumWidth(_CAPTION_WIDTH)
+        self.setLayout(row(title, opener, self._take, self._reset, spacing=3, grow=opener))
         controller.document_changed.connect(self._describe)
         controller.selection_changed.connect(self._describe)
-        controller.document_opened.connect(lambda: self._choose([]))
+        controller.document_opened.connect(lambda: self.choose([]))
         self._describe()
 
     @property
@@ -41,28 +53,32 @@ class NodeChoice(QWidget):
         by_id = self._controller.document.network.by_id
         return [by_id[node] for node in self._ids if node in by_id]
 
+    @property
+    def ids(self) -> set[int]:
+        return {node.id for node in self.nodes}
+
     def take_selection(self) -> None:
-        self._choose(sorted(self._controller.selection.nodes))
+        self.choose(sorted(self._controller.selection.nodes)[: 1 if self._single else None])
 
     def _pick(self) -> None:
-        network = self._controller.document.network
+        def toggle(node: int) -> None:
+            others = [] if self._single else [other for other in self._ids if other != node]
+            self.choose(others if node in self._ids and not self._single else [*others, node])
+
         pick_node(
             self,
-            network,
-            "Add a node",
-            lambda node: self._choose([*self._ids, node]),
-            lambda node: node.id not in self._ids,
+            self._controller.document.network,
+            "Choose a node" if self._single else "Add or drop a node",
+            toggle,
         )
 
-    def _choose(self, ids: list[int]) -> None:
+    def choose(self, ids: list[int]) -> None:
         self._ids = ids
         self._describe()
         self.changed.emit()
 
     def _describe(self) -> None:
-        self._summary.setText(
-            f"Over {listing(node.label for node in self.nodes)}." if self.nodes else self._when_empty
-        )
+        self._names.setText(listing(node.label for node in self.nodes) or self._when_empty)
         self._take.setEnabled(bool(self._controller.selection.nodes))
         self._reset.setEnabled(bool(self.nodes))
 

@@ -12,17 +12,20 @@ from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import findings, numbers
 from bnstudio.project.document import Document
-from bnstudio.ui.analyses.choices import NodeChoice
+from bnstudio.ui.analyses.choices import SetChoice
 from bnstudio.ui.analyses.live import LiveAnalysis
 from bnstudio.ui.analyses.ranking import Ranking, Row
 from bnstudio.ui.widgets import STRETCH, button, column, configured, label, row
 
 
 class ExplanationsPanel(LiveAnalysis):
+    WIDTH = 300
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "Explain")
-        self.choice = NodeChoice(self.controller, "Over all nodes. Choose some to sum the others out.")
+        self.choice = SetChoice(self.controller, "Over", "All nodes")
         self.choice.changed.connect(self.recompute)
+        self.choice.setToolTip("Choose some nodes to sum the others out")
         self._found: list[Explanation] = []
         self._network = Network()
         self._observed: set[str] = set()

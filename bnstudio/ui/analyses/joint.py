@@ -9,7 +9,7 @@ from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import numbers
 from bnstudio.project.document import Document
-from bnstudio.ui.analyses.choices import NodeChoice
+from bnstudio.ui.analyses.choices import SetChoice
 from bnstudio.ui.analyses.live import LiveAnalysis
 from bnstudio.ui.analyses.ranking import Ranking, Row
 from bnstudio.ui.widgets import column, configured
@@ -32,11 +32,14 @@ def _likeliest_first(document: Document, joint: Joint) -> list[Row]:
 
 
 class JointPanel(LiveAnalysis):
+    WIDTH = 300
+    WHEN_IDLE = "Choose two or more nodes. Or select them on the canvas, and open this question again."
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "Together")
-        self.choice = NodeChoice(
+        self.choice = SetChoice(
             self.controller,
-            "Select two or more nodes on the canvas, with Ctrl-click or a drag, and use them here.",
+            "Over",
         )
         self.choice.changed.connect(self.recompute)
         self.ranking, self._heading = Ranking("Combinations of states"), Ranking("Nodes")

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from bnengine.errors import BNError, ImpossibleEvidenceError
@@ -13,6 +12,7 @@ from bnengine.progress import Progress
 from bnstudio.control.jobs import Latest
 from bnstudio.control.workspace import Workspace
 from bnstudio.project.document import Document
+from bnstudio.ui.canvas.surface import Surface
 from bnstudio.ui.widgets import column, label, panel, set_role, show_text
 
 _GREY_AFTER_MS = 80
@@ -27,6 +27,7 @@ class LiveAnalysis(QWidget):
     def __init__(self, workspace: Workspace, tab: str) -> None:
         super().__init__()
         self.setWindowTitle(tab)
+        self.is_in_front = False
         self.controller, self.engines, self._latest = (
             workspace.controller,
             workspace.engines,
@@ -63,14 +64,17 @@ class LiveAnalysis(QWidget):
         return not self._latest.is_busy
 
     def _follow(self, before: Document, after: Document) -> None:
-        if before.network is not after.network or before.findings != after.findings:
+        if self.is_affected(before, after):
             self.recompute()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.recompute()
+    def is_affected(self, before: Document, after: Document) -> bool:
+        return not after.has_beliefs_of(before)
 
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._cancel()
+    def come_forward(self, in_front: bool) -> None:
+        """Qt counts a tab that is behind another as visible, so the dock says."""
+        if in_front != self.is_in_front:
+            self.is_in_front = in_front
+            self.recompute()
 
     def _cancel(self) -> None:
         self._latest.cancel()
@@ -79,7 +83,7 @@ class LiveAnalysis(QWidget):
     def recompute(self) -> None:
         self._cancel()
         document = self.controller.document
-        if task := self.isVisible() and len(document.network) and self.task(document):
+        if task := self.is_in_front and len(document.network) and self.task(document):
             self._patience.start()
             self._latest.run(task, partial(self._show, document), self._refuse).progressed.connect(
                 self._report
@@ -135,3 +139,18 @@ class TargetAnalysis(LiveAnalysis):
 
     def task_for(self, document: Document, node: str, state: str) -> Callable[[Progress], Any]:
         raise NotImplementedError
+
+
+class CanvasAnalysis(LiveAnalysis):
+    """One that also shows its answer on the canvas, for as long as it has one and is in front."""
+
+    WIDTH = 360
+
+    def __init__(self, workspace: Workspace, tab: str, canvas: Surface) -> None:
+        super().__init__(workspace, tab)
+        self.canvas = canvas
+
+    def _settle(self, remark: str, role: str, answered: bool) -> None:
+        super()._settle(remark, role, answered)
+        if not answered:
+            self.canvas.show_spotlight(self, None)

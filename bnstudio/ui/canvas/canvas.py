@@ -62,13 +62,15 @@ class Canvas(Surface):
         self._end_gesture()
         self.tool_changed.emit()
 
-    def add_node(self, at: Point | None = None) -> None:
+    def add_node(self, at: Point | None = None, kind: str = "table") -> None:
         """Add a node at a point, or else in a free spot in view, and start typing its name."""
         x, y = at or self.middle
         corner = (round(x - _NEW_CARD.width / 2), round(y - cards.HEADER / 2))
         spot = corner if at else layout.free_spot(self.controller.document, Rect(*corner, *_NEW_CARD[2:]))
         node = self.controller.document.network.next_id
-        if self.controller.apply("Add node", lambda document: edits.add_node(document, *spot)):
+        if self.controller.apply(
+            "Add node", lambda document: edits.add_node(document, spot[0], spot[1], kind=kind)
+        ):
             self.controller.select(Selection.of_node(node))
             if not at:
                 self.reveal(node)

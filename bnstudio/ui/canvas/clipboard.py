@@ -42,7 +42,7 @@ def paste(surface: Surface, near: Point) -> None:
     content = QGuiApplication.clipboard().mimeData()
     if content and content.hasFormat(_MIME_TYPE):
         part = store.read(io.BytesIO(content.data(_MIME_TYPE).data()), "The clipboard")
-        _add_copies(surface, "Paste", part, Selection.everything(part), near)
+        add_copies(surface, "Paste", part, Selection.everything(part), near)
     elif content and content.text().strip():
         ask_for_list(surface, content.text())
 
@@ -51,10 +51,10 @@ def duplicate(surface: Surface) -> None:
     """Unlike pasted nodes, duplicates keep all their parents."""
     controller = surface.controller
     x, y = (area := extent(controller.document, controller.selection)).centre
-    _add_copies(surface, "Duplicate", controller.document, controller.selection, (x + area.width + 30, y))
+    add_copies(surface, "Duplicate", controller.document, controller.selection, (x + area.width + 30, y))
 
 
-def _add_copies(surface: Surface, text: str, source: Document, selection: Selection, near: Point) -> None:
+def add_copies(surface: Surface, text: str, source: Document, selection: Selection, near: Point) -> None:
     controller = surface.controller
     before, area = controller.document, extent(source, selection)
     x, y = layout.free_spot(before, area._replace(x=near[0] - area.width / 2, y=near[1] - area.height / 2))

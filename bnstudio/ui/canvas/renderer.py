@@ -93,7 +93,7 @@ class Renderer:
         colours = theme.colours
         if len(self._arrows) > 2 * len(self._scene.routes):
             self._arrows.clear()
-        remarks = self._scene.document.shown_remarks if zoom >= TITLES_FROM else {}
+        remarks = self._scene.remarks if zoom >= TITLES_FROM else {}
         for arc in (arc for arc in arcs if arc in remarks):
             self._shapes.paint(
                 painter, marked_arc(self._scene.routes[arc], remarks[arc], colours, max(1, 0.7 / zoom))

@@ -8,11 +8,11 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from bnstudio.project.document import Arc, Document, Selection
+from bnstudio.project.document import Arc, Document, Look, Remark, Selection, drawn_arcs
 from bnstudio.project.drawing.cards import card_rect
 from bnstudio.project.drawing.notes import note_rect
 from bnstudio.project.drawing.picture import bounding
-from bnstudio.project.drawing.routing import Obstacles, Route, route, straight
+from bnstudio.project.drawing.routing import Obstacles, Route, bow, route, straight
 from bnstudio.project.drawing.shapes import Point, Rect
 
 _Key = TypeVar("_Key", bound=Hashable)
@@ -45,6 +45,8 @@ class Scene:
         self.routes: dict[Arc, Route] = {}
         self.card_index = Index(self.cards)
         self.revision = 0
+        self.looks: Mapping[Arc, Look] = {}
+        self.remarks: Mapping[Arc, Remark] = {}
         self._extents: dict[Arc, Rect] = {}
         self._arc_index: Index[Arc] | None = None
         self._unrouted: dict[Arc, None] = {}
@@ -53,7 +55,7 @@ class Scene:
     def show(self, document: Document, only: frozenset[int] | None) -> None:
         """Mirror the document, or `only` these of its nodes."""
         old, old_only, self.document, self.only = self.document, self.only, document, only
-        self.revision += document.shown_remarks != old.shown_remarks
+        self.show_looks(self.looks)
         if document.network is old.network and document.diagram is old.diagram and only == old_only:
             return
         places, old_places, old_cards = document.diagram.placements, old.diagram.placements, self.cards
@@ -78,8 +80,19 @@ class Scene:
         )
         self.revision += 1
 
+    def show_looks(self, looks: Mapping[Arc, Look]) -> None:
+        """They override the document's own remarks, except on an arc that do() has cut."""
+        own, cut = self.document.shown_remarks, Remark(look=Look.FADED)
+        remarks = {**own, **{arc: Remark(look=look) for arc, look in looks.items() if own.get(arc) != cut}}
+        self.revision += remarks != self.remarks
+        self.looks, self.remarks = looks, remarks
+
     def _renew_arcs(self, moved: set[int], disturbed: list[Rect]) -> None:
-        arcs = {arc for arc in self.document.network.arc_ids if arc[0] in self.cards and arc[1] in self.cards}
+        arcs = {
+            arc
+            for arc in drawn_arcs(self.document.network)
+            if (arc[0] in self.cards or ~arc[0] in self.cards) and arc[1] in self.cards
+        }
         if len(moved) > _MANY_MOVED:
             self._unrouted = dict.fromkeys(arcs)
         else:
@@ -90,7 +103,9 @@ class Scene:
             del self.routes[arc], self._extents[arc]
             self._arc_index = None
         for arc in arcs:
-            if arc not in self.routes or arc[0] in moved or arc[1] in moved:
+            if arc[0] < 0:
+                self._set_route(arc, bow(self.cards[~arc[0]], self.cards[arc[1]]))
+            elif arc not in self.routes or arc[0] in moved or arc[1] in moved:
                 self._set_route(arc, straight(self.cards[arc[0]], self.cards[arc[1]]))
                 self._unrouted.pop(arc, None)
                 self._unrouted[arc] = None  # last in, so first to be routed
@@ -108,7 +123,7 @@ class Scene:
         deadline = time.perf_counter() + seconds
         while self._unrouted and time.perf_counter() < deadline:
             arc, _ = self._unrouted.popitem()
-            if arc in self.routes:
+            if arc in self.routes and arc[0] >= 0:
                 self._set_route(arc, route(self.cards[arc[0]], self.cards[arc[1]], self._obstacles))
 
     @property

@@ -20,6 +20,7 @@ from bnstudio.project.drawing.shapes import Box, Point, Rect, Shape
 from bnstudio.ui.canvas.camera import BARS_FROM, TITLES_FROM, Camera
 from bnstudio.ui.canvas.renderer import MOST_BOLD_ARCS, Renderer
 from bnstudio.ui.canvas.scene import Scene
+from bnstudio.ui.canvas.spotlight import Spotlight, tagged
 from bnstudio.ui.theme import theme
 
 _EMPTY_HINT = (
@@ -43,6 +44,7 @@ class Surface(QWidget):
         self.focus_node: int | None = None
         self.overlay: list[Shape] = []
         self._alarm: Sequence[int] = ()
+        self.spotlight, self._lit_by = Spotlight(), object()
         self._framing: Callable[[], Camera] | None = None
         self._shifts: dict[int, Point] = {}
         self._renderer = Renderer(self.scene, self.beliefs.reading)
@@ -144,6 +146,13 @@ class Surface(QWidget):
             self.overlay = shapes
             self.update()
 
+    def show_spotlight(self, owner: object, spotlight: Spotlight | None) -> None:
+        """Only the owner of the spotlight that is shown can put it out."""
+        if spotlight or owner is self._lit_by:
+            self.spotlight, self._lit_by = spotlight or Spotlight(), owner
+            self.scene.show_looks(self.spotlight.looks)
+            self.update()
+
     def light_up(self, path: Sequence[int]) -> None:
         """Mark a directed path in the colour of errors, for a while."""
         self._alarm = path
@@ -212,13 +221,13 @@ class Surface(QWidget):
         colours, scene, selection = theme.colours, self.scene, self.controller.selection
         marked = dict.fromkeys(selection.arcs, (colours.accent, 2.6))
         if (node := selection.single_node) is not None:
-            own = [arc for arc in scene.routes if node in arc]
+            own = [arc for arc in scene.routes if node in arc and arc not in scene.looks]
             marked = (
                 dict.fromkeys(own, (colours.accent, 1.4 if len(own) < MOST_BOLD_ARCS / 3 else 0)) | marked
             )
         marked |= dict.fromkeys(itertools.pairwise(self._alarm), (colours.danger, 3.0))
         thinnest = 0.7 / self.camera.zoom
-        remarks = scene.document.shown_remarks if self.camera.zoom >= TITLES_FROM else {}
+        remarks = scene.remarks if self.camera.zoom >= TITLES_FROM else {}
         arcs: list[Shape] = [
             shape
             for arc, (colour, width) in marked.items()
@@ -242,6 +251,9 @@ class Surface(QWidget):
                 for node in visible.intersection([*self._alarm, *self.beliefs.conflict])
             ),
         ]
+        tags = self.spotlight.tags
+        for node in visible.intersection(tags):
+            rings += tagged(scene.cards[node], tags[node], colours, self.camera.zoom)
         with QPainter(self) as painter:
             self._renderer.paint(
                 painter, self.camera, self.size(), self.devicePixelRatioF(), arcs + rings, self.overlay

@@ -11,7 +11,7 @@ from bnstudio.ui.canvas.canvas import Canvas
 from bnstudio.ui.canvas.gestures import connect
 from bnstudio.ui.canvas.listing import ask_for_list
 from bnstudio.ui.commands.registry import Command
-from bnstudio.ui.panels.evidence_menu import retract
+from bnstudio.ui.panels.evidence_menu import clear, retract
 from bnstudio.ui.panels.likelihood import ask_likelihood
 from bnstudio.ui.picker import Choice, Picker, pick_node
 
@@ -135,10 +135,10 @@ def edit_commands(canvas: Canvas) -> list[Command]:
         Command(
             "clear_evidence",
             "Clear all evidence",
-            lambda: retract(controller, entered()),
+            lambda: clear(controller),
             "eraser",
             ("Ctrl+Shift+E",),
-            entered,
+            lambda: entered() or controller.document.timeline,
         ),
         Command(
             "find",

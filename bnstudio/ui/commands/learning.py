@@ -12,6 +12,7 @@ from bnstudio.ui.dialogs import FileChooser, show_list
 from bnstudio.ui.wizards.comparison import ask_to_compare
 from bnstudio.ui.wizards.confidence import ConfidenceWizard
 from bnstudio.ui.wizards.fit import FitWizard
+from bnstudio.ui.wizards.sequences import SequencesWizard
 from bnstudio.ui.wizards.validate import ValidationWizard
 from bnstudio.ui.wizards.wizard import Adopt
 
@@ -24,14 +25,28 @@ def learning_commands(
     def has_nodes() -> int:
         return len(controller.document.network)
 
+    def fit_tables() -> None:
+        is_dynamic = controller.document.network.slices
+        (
+            SequencesWizard(owner, workspace, chooser, None)
+            if is_dynamic
+            else FitWizard(owner, workspace, chooser)
+        ).open()
+
     return [
         Command(
             "fit_tables",
             "Fit the tables to data…",
-            lambda: FitWizard(owner, workspace, chooser).open(),
+            fit_tables,
             "table-sync",
             (),
             has_nodes,
+        ),
+        Command(
+            "sequences",
+            "Learn a dynamic network from sequences…",
+            lambda: SequencesWizard(owner, workspace, chooser, adopt).open(),
+            needs_network=False,
         ),
         Command(
             "confidence",

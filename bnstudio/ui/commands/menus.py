@@ -49,10 +49,13 @@ def fill_menu_bar(bar: QMenuBar, commands: Registry, file: ProjectFile, opening:
     commands.fill(menu, "- close quit")
     for title, ids in (
         ("&Edit", "undo redo - cut copy paste duplicate delete - select_all find"),
-        ("&Network", "add_node add_list arc_tool arc_to add_note rename - focus.table problems"),
+        (
+            "&Network",
+            "add_node add_decision add_utility add_list arc_tool arc_to add_note rename - focus.table problems",
+        ),
         (
             "E&vidence",
-            f"focus.evidence likelihood - retract clear_evidence - case {commands.family('cases.')}",
+            f"focus.evidence likelihood intervene - retract clear_evidence - case {commands.family('cases.')}",
         ),
         ("&Diagnose", f"diagnose repairs - roles {commands.family('role.')}"),
         (
@@ -60,7 +63,13 @@ def fill_menu_bar(bar: QMenuBar, commands: Registry, file: ProjectFile, opening:
             f"{commands.family('ask.')} explain joint - strengths intervals - "
             f"simulate predict - {commands.family('method.')}",
         ),
-        ("&Learn", "learn fit_tables - confidence validate compare - remarks methods - attach data"),
+        ("&Graph", f"{commands.family('graph.')} - reverse i_map - walkthrough"),
+        ("&Causes", "causes intervene unobserved - decide add_decision add_utility"),
+        ("&Time", f"{commands.family('time.')} static - {commands.family('template.')} - sequences unroll"),
+        (
+            "&Learn",
+            "learn sequences fit_tables - confidence validate compare - remarks methods - attach data",
+        ),
         ("&Arrange", f"lay_out collapse - {commands.family('align.')}"),
         (
             "Vie&w",
@@ -114,10 +123,10 @@ def show_canvas_menu(
             add_action(
                 menu, ask.text().partition(" (")[0], partial(_ask_about, controller, node, state, ask)
             ).setIcon(ask.icon())
-        commands.fill(menu, "- rename arc_to neighbourhood")
+        commands.fill(menu, "- rename arc_to time.arc neighbourhood")
     if selection.nodes:
         commands.fill(menu.addMenu("Role in a diagnosis"), commands.family("role."))
-        commands.fill(menu, "collapse")
+        commands.fill(menu, f"unobserved {'static' * bool(controller.document.network.slices)} collapse")
         colours = menu.addMenu("Colour")
         for name, colour in swatches.CHOICES.items():
             add_action(colours, name, partial(swatches.paint_selection, controller, colour)).setIcon(
@@ -126,7 +135,9 @@ def show_canvas_menu(
     if len(selection.nodes) > 1:
         commands.fill(menu.addMenu("Align"), commands.family("align."))
     if selection:
-        commands.fill(menu, "- cut copy duplicate delete" if selection.nodes or selection.notes else "delete")
+        commands.fill(
+            menu, "- cut copy duplicate delete" if selection.nodes or selection.notes else "reverse delete"
+        )
     else:
         add_action(menu, "Add a node here", lambda: canvas.add_node(point))
         add_action(menu, "Add a note here", lambda: canvas.typing.write_note(None, point))

@@ -6,7 +6,6 @@ from PySide6.QtCore import QEvent, QObject, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from bnengine.edits.cells import parse_probability
 from bnengine.errors import BNError
 from bnstudio.ui.cpt.model import Index, TableModel
 from bnstudio.ui.painting import pen
@@ -72,7 +71,7 @@ class CellDelegate(QStyledItemDelegate):
             and event.key() in _FINISHING_KEYS
         ):
             try:
-                parse_probability(editor.text(), self._model.percent)
+                self._model.parse(editor.text())
             except BNError as error:
                 self._model.refuse(error)
                 editor.selectAll()

@@ -19,16 +19,18 @@ from bnstudio.project.entries import Cell, Showing
 from bnstudio.project.facts import definition_text
 from bnstudio.ui.cpt import spreadsheet
 from bnstudio.ui.cpt.model import TableModel
-from bnstudio.ui.cpt.parents_dialog import ask_parent_order
 from bnstudio.ui.cpt.rule_options import KindChoice, RuleOptions
 from bnstudio.ui.cpt.state_menu import add_state_actions, rename_state
+from bnstudio.ui.cpt.subject import Subject
 from bnstudio.ui.cpt.view import TableView
+from bnstudio.ui.ordering import ask_order
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import (
     ElidedLabel,
     add_action,
     button,
     column,
+    combo,
     label,
     panel,
     popup_menu,
@@ -63,7 +65,8 @@ class TableEditor(QStackedWidget):
     def __init__(self, controller: Controller, settings: QSettings) -> None:
         super().__init__()
         self._controller, self._settings = controller, settings
-        self.model = TableModel(controller)
+        self._subject = Subject(controller)
+        self.model = TableModel(self._subject)
         self.model.in_columns = not settings.value("table/transposed", False, bool)
         self.model.percent = bool(settings.value("table/percent", False, bool))
         self.view = TableView(self.model)
@@ -82,7 +85,7 @@ class TableEditor(QStackedWidget):
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.addWidget(self._hint)
         footer = row(self.status, self._sum, self._unfinished, grow=self.status)
-        self.options = RuleOptions(controller, self.model.refuse)
+        self.options = RuleOptions(self._subject, self.model.refuse)
         self.options.showing_chosen.connect(self._show)
         self._levels = 0
         middle = self._middle = row(self.options, self.view, spacing=6, grow=self.view)
@@ -101,8 +104,10 @@ class TableEditor(QStackedWidget):
         controller.selection_changed.connect(self._refresh)
 
     def _add_tools(self) -> None:
-        self.kind = KindChoice(self._controller, self.model.refuse)
+        self.kind = KindChoice(self._subject, self.model.refuse)
         self._kind_action = self.tools.addWidget(self.kind)
+        self._slices = combo("Table of", {False: "First slice", True: "Later slices"}, self._show_slice)
+        self._slices_action = self.tools.addWidget(self._slices)
         self._cell_actions = [
             self._action(name, icon, tip, partial(self._use, name, tool, whole))
             for name, icon, tip, tool, whole in _TOOLS
@@ -148,7 +153,7 @@ class TableEditor(QStackedWidget):
     def _refresh(self) -> None:
         earlier = self.model.node
         self.model.refresh()
-        node, selected = self.model.node, self._controller.selected_node
+        node, selected = self.model.node, self._subject.node
         if node and (
             earlier is None or (earlier.id, len(self.model.sheet.levels)) != (node.id, self._levels)
         ):
@@ -157,20 +162,18 @@ class TableEditor(QStackedWidget):
                 self.model.set_in_columns(not transposed)
         self._levels = len(self.model.sheet.levels)
         self._transposed.setChecked(not self.model.in_columns)
-        subject = selected if node or (selected and selected.is_chance) else None
+        subject = selected if node or (selected and not selected.is_utility) else None
         self.setCurrentIndex(subject is not None)
         self._hint.setText(
-            definition_text(self._controller.document.network, selected) if selected else _NO_NODE
+            definition_text(self._subject.network, selected) if selected else _NO_NODE
         )
         title = "Utilities" if node and node.is_utility else "Probability table"
-        self.setWindowTitle(
-            title
-            + (f" of {subject.label}{' in the first slice' * bool(subject.transition)}" if subject else "")
-        )
+        self.setWindowTitle(f"{title} of {subject.label}" if subject and not subject.is_decision else title)
         if subject:
-            self._kind_action.setVisible(subject.is_chance)
-            if subject.is_chance:
-                self.kind.show_kind(subject)
+            self._kind_action.setVisible(not subject.is_utility)
+            self.kind.show_kind(subject)
+            self._slices_action.setVisible(self._subject.is_later or subject.transition is not None)
+            self._slices.setCurrentIndex(self._subject.is_later)
             self.options.show_node(subject, self.model.showing)
             directions = QBoxLayout.Direction
             self._middle.setDirection(
@@ -178,9 +181,9 @@ class TableEditor(QStackedWidget):
             )
             self.view.setVisible(node is not None)
             self.view.refresh()
-            self._reorder.setEnabled(len(subject.parents) > 1)
+            self._reorder.setEnabled(len(subject.parents) > 1 and not self._subject.is_later)
             for action in self._cell_actions:
-                action.setEnabled(self.model.is_editable)
+                action.setEnabled(self.model.is_editable and self.model.has_sums)
             unfinished = self.model.grid.unfinished_count * self.model.has_sums
             self._unfinished.setText(f"{counted(unfinished, 'distribution')} unfinished")
             self._unfinished.setVisible(bool(unfinished))
@@ -194,12 +197,17 @@ class TableEditor(QStackedWidget):
         self.model.showing = showing
         self._refresh()
 
+    def _show_slice(self, later: bool) -> None:
+        self._subject.wants_later = later
+        self._refresh()
+
     def start_typing(self) -> None:
         if not self.options.focus("Sensitivity"):
             (self.view if self.view.isVisible() else self.kind).setFocus()
 
     def go_to(self, cell: Cell) -> None:
         """The cell's node must be selected."""
+        self._subject.wants_later = cell.later
         for showing in (Showing.USUAL, Showing.ALL_ENTRIES):
             self._show(showing)
             rows = self.model.sheet.rows
@@ -268,7 +276,10 @@ class TableEditor(QStackedWidget):
                 "Reorder parents", lambda document: edits.reorder_parents(document, node.id, parents)
             )
 
-        ask_parent_order(self, self._controller.document.network.parents_of(node), reorder)
+        about = "The first parent changes slowest. No probability changes."
+        ask_order(
+            self, "Order of the parents", about, self._controller.document.network.parents_of(node), reorder
+        )
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(spreadsheet.copied(self.model, self.view.chosen()))

@@ -21,14 +21,13 @@ from bnengine.model.decisions import Utility
 from bnengine.model.definition import Grid
 from bnengine.model.node import Node
 from bnengine.model.table import Deterministic, ProbabilityTable
-from bnstudio.control.controller import Controller
-from bnstudio.project import edits
 from bnstudio.project.entries import Sheet, Showing, condition, sheet_of, table_condition
 from bnstudio.project.facts import cases_text
-from bnstudio.project.numbers import decimal
+from bnstudio.project.numbers import decimal, parse_utility
+from bnstudio.ui.cpt.subject import Subject
 
 Index = QModelIndex | QPersistentModelIndex
-TableEdit = Callable[[ProbabilityTable], ProbabilityTable]
+TableEdit = Callable[[Any], Grid]  # utilities are only typed, pasted and cleared
 NO_PARENT = QModelIndex()
 _NOTHING = Sheet(Utility.blank((0, 1)), [])
 
@@ -38,9 +37,9 @@ class TableModel(QAbstractTableModel):
 
     refused = Signal(str)
 
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
-        self._controller = controller
+    def __init__(self, subject: Subject) -> None:
+        super().__init__(subject.controller)
+        self._subject = subject
         self.node: Node | None = None
         self.sheet, self.showing = _NOTHING, Showing.USUAL
         self.in_columns = True
@@ -69,10 +68,10 @@ class TableModel(QAbstractTableModel):
 
     def refresh(self) -> None:
         """Follow the selection. The grid keeps its place unless it now shows other cells."""
-        node, old = self._controller.selected_node, self.node
+        node, old = self._subject.node, self.node
         if not (node and old and (node.id, node.definition.KIND) == (old.id, old.definition.KIND)):
             self.showing = Showing.USUAL
-        sheet = (node and sheet_of(self._controller.document.network, node, self.showing)) or _NOTHING
+        sheet = (node and sheet_of(self._subject.network, node, self.showing)) or _NOTHING
         node = None if sheet is _NOTHING else node
         same_cells = node and old and (node.id, sheet.grid.shape) == (old.id, self.grid.shape)
         if not same_cells:
@@ -148,18 +147,19 @@ class TableModel(QAbstractTableModel):
         chosen = np.zeros(self.shape, bool)
         chosen[self.cell(index)] = True
         return self.edit(
-            "Change probability",
-            lambda table: cells.set_cells(table, chosen, cells.parse_probability(value, self.percent)),
+            "Change probability" if self.has_sums else "Change utility",
+            lambda table: cells.set_cells(table, chosen, self.parse(value)),
         )
+
+    def parse(self, text: str) -> float:
+        return cells.parse_probability(text, self.percent) if self.has_sums else parse_utility(text)
 
     def edit(self, text: str, change: TableEdit) -> bool:
         node, sheet, grid = self.node, self.sheet, self.grid
-        if not (node and self.is_editable and isinstance(grid, ProbabilityTable)):
-            return False
-        return self._controller.apply(
-            text,
-            lambda document: edits.set_definition(document, node.id, sheet.kept(node, change(grid))),
-            self.refuse,
+        return bool(
+            node
+            and self.is_editable
+            and self._subject.define(node, text, lambda: sheet.kept(node, change(grid)), self.refuse)
         )
 
     def pick(self, index: Index) -> None:
@@ -186,7 +186,7 @@ class TableModel(QAbstractTableModel):
         if not self.node or not index.isValid() or self.is_sum(index):
             return ""
         row, state = self.cell(index)
-        network, rows = self._controller.document.network, self.sheet.rows
+        network, rows = self._subject.network, self.sheet.rows
         given = (
             table_condition(network, self.node, row)
             if rows is None

@@ -30,10 +30,10 @@ from bnengine.model.gate import Gate, Logic
 from bnengine.model.interpolation import Interpolation, merits_from
 from bnengine.model.node import Node
 from bnengine.model.noisy_max import NoisyMax
-from bnstudio.control.controller import Controller, Notice
-from bnstudio.project import edits
+from bnstudio.control.controller import Notice
 from bnstudio.project.entries import Showing, can_preview
 from bnstudio.project.numbers import decimal, parse_amount
+from bnstudio.ui.cpt.subject import Refusal, Subject
 from bnstudio.ui.widgets import (
     STRETCH,
     ElidedLabel,
@@ -49,8 +49,6 @@ from bnstudio.ui.widgets import (
     row,
 )
 
-Refusal = Callable[[BNError], None]
-
 _KINDS = {
     "table": "Table",
     "noisy": "Noisy-OR",
@@ -61,6 +59,8 @@ _KINDS = {
     "or": "OR gate",
     "not": "NOT gate",
     "at_least": "k-of-n gate",
+    "decision": "Decision",
+    "utility": "Utility",
 }
 _ANY = 100_000
 _WIDTH, _CHOICE_WIDTH, _NUMBER_WIDTH, _GATE_COLUMNS = 264, 96, 44, 2
@@ -69,7 +69,7 @@ _WIDTH, _CHOICE_WIDTH, _NUMBER_WIDTH, _GATE_COLUMNS = 264, 96, 44, 2
 class KindChoice(QPushButton):
     """A menu rather than a combo box, whose arrow keys would convert the node at every step."""
 
-    def __init__(self, controller: Controller, refuse: Refusal) -> None:
+    def __init__(self, subject: Subject, refuse: Refusal) -> None:
         super().__init__()
         configured(
             self,
@@ -77,37 +77,37 @@ class KindChoice(QPushButton):
             toolTip="How this node is defined",
             styleSheet="padding: 3px 10px",
         )
-        self._controller, self._refuse = controller, refuse
+        self._subject, self._refuse = subject, refuse
         self.clicked.connect(self._offer)
 
     def show_kind(self, node: Node) -> None:
         self._node = node
         self._names = _KINDS | ({} if len(node.states) == 2 else {"noisy": "Noisy-MAX"})
-        self.setText(f"{self._names[kind_of(node.chance)]}  ▾")
+        self.setText(f"{self._names[kind_of(node.definition)]}  ▾")
 
     def _offer(self) -> None:
         menu = popup_menu(self)
         for kind, name in self._names.items():
             action = add_action(menu, name, partial(self._convert, kind))
-            configured(action, checkable=True, checked=kind == kind_of(self._node.chance))
+            configured(action, checkable=True, checked=kind == kind_of(self._node.definition))
         menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
 
     def _convert(self, kind: str) -> None:
-        controller, before = self._controller, self._node
-        controller.apply(
-            "Change the kind of definition", partial(edits.set_kind, node=before.id, kind=kind), self._refuse
-        )
-        after = controller.document.network.by_id[before.id]
+        before = self._node
+        self._subject.convert(before, kind, self._refuse)
+        after, is_drawn_up = self._subject.node, before.is_chance and not before.unfinished_count
         if (
-            after is not before
-            and not before.unfinished_count
-            and not (isinstance(before.definition, Gate) and isinstance(after.definition, Gate))
+            after
+            and after is not before
+            and after.is_chance
+            and is_drawn_up
+            and {type(before.definition), type(after.definition)} != {Gate}
         ):
             kept = can_preview(before) and np.allclose(
                 before.table.probabilities, after.table.probabilities, atol=1e-9
             )
             if not kept:
-                controller.noticed.emit(
+                self._subject.controller.noticed.emit(
                     Notice(
                         "That kind cannot hold the same probabilities, so they changed. Undo brings them back."
                     )
@@ -119,17 +119,17 @@ class RuleOptions(QScrollArea):
 
     showing_chosen = Signal(object)
 
-    def __init__(self, controller: Controller, refuse: Refusal) -> None:
+    def __init__(self, subject: Subject, refuse: Refusal) -> None:
         super().__init__()
         configured(self, widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._controller, self._refuse = controller, refuse
+        self._subject, self._refuse = subject, refuse
         self.setStyleSheet("QComboBox, QLineEdit, QPushButton { padding-top: 1px; padding-bottom: 1px }")
         self._shown: object = None
         self.is_strip = False
 
     def show_node(self, node: Node, showing: Showing) -> None:
-        parents = self._controller.document.network.parents_of(node)
+        parents = self._subject.network.parents_of(node)
         if (shown := (node, parents, showing)) == self._shown:
             return
         self._shown, self._node, self._parents, rule = shown, node, parents, node.definition
@@ -144,12 +144,21 @@ class RuleOptions(QScrollArea):
             parts = self._accuracy(rule)
         elif isinstance(rule, Interpolation):
             parts = self._interpolation(rule, showing)
+        elif node.is_decision:
+            about = "Its options are its states, and its parents are what is known when it is made."
+            parts = [
+                label(
+                    f"{about} Click an option to make it, or ask “What should I decide?”.", "muted", wrap=True
+                )
+            ]
         scrolled, earlier = self.verticalScrollBar().value(), self.takeWidget()
         if earlier:
             earlier.deleteLater()  # one of its controls may be reporting this change
-        self.setWidget(content := panel(column(*parts, *[STRETCH] * (len(parts) > 1), spacing=4)))
+        self.setWidget(
+            content := panel(column(*parts, *[STRETCH] * (not isinstance(rule, NoisyMax)), spacing=4))
+        )
         self.setVisible(bool(parts))
-        is_alone = isinstance(rule, Gate) and showing is not Showing.TABLE
+        is_alone = node.is_decision or (isinstance(rule, Gate) and showing is not Showing.TABLE)
         self.is_strip = isinstance(rule, NoisyMax)
         configured(
             self,
@@ -173,10 +182,7 @@ class RuleOptions(QScrollArea):
         return bool(controls)
 
     def _change(self, text: str, make: Callable[[], Chance]) -> None:
-        node = self._node.id
-        self._controller.apply(
-            text, lambda document: edits.set_definition(document, node, make()), self._refuse
-        )
+        self._subject.define(self._node, text, make, self._refuse)
 
     def _states(self, name: str, node: Node, current: int, make: Callable[[int], Chance]) -> QComboBox:
         box = combo(

@@ -46,7 +46,7 @@ def pasted(model: TableModel, table: ProbabilityTable, chosen: Flags, text: str)
     lines = _block(text)
     if not lines:
         raise BNError("There are no numbers on the clipboard.")
-    block = np.array([[cells.parse_probability(cell, model.percent) for cell in line] for line in lines])
+    block = np.array([[model.parse(cell) for cell in line] for line in lines])
     shown = block.shape
     block = block.T if model.in_columns else block
     rows, states = np.flatnonzero(chosen.any(axis=1)), np.flatnonzero(chosen.any(axis=0))

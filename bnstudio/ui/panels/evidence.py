@@ -10,7 +10,7 @@ from PySide6.QtWidgets import (
 from bnstudio.control.workspace import Workspace
 from bnstudio.project.document import Document
 from bnstudio.ui.panels.entered import Entered
-from bnstudio.ui.panels.evidence_menu import retract
+from bnstudio.ui.panels.evidence_menu import clear
 from bnstudio.ui.panels.evidence_tree import EvidenceTree
 from bnstudio.ui.panels.verdict import Verdict
 from bnstudio.ui.widgets import (
@@ -41,7 +41,7 @@ class EvidencePanel(QWidget):
         self.entered = Entered(workspace)
         self.verdict = Verdict(workspace)
         self._hint, self._count = label(role="muted", wrap=True), label(role="strong")
-        self._clear = button("Clear all", lambda: retract(controller, list(controller.document.findings)))
+        self._clear = button("Clear all", lambda: clear(controller))
         configured(self._clear, styleSheet="padding: 2px 10px", focusPolicy=Qt.FocusPolicy.NoFocus)
         # Its height is fixed, or a click could move something else under the pointer.
         outcome = panel(
@@ -73,11 +73,13 @@ class EvidencePanel(QWidget):
                 self._hint,
                 "" if len(after.network) else "Nodes will be listed here.",
             )
-        elif before.findings is after.findings:
+        elif after.has_beliefs_of(before):
             return
         self.tree.viewport().update()
-        self._count.setText(f"Findings ({len(after.findings)})")
-        self._clear.setEnabled(bool(after.findings))
+        self._count.setText(
+            f"{f'Slice {after.slice}' if after.network.slices else 'Findings'} ({len(after.findings)})"
+        )
+        self._clear.setEnabled(bool(after.findings or after.timeline))
 
     def _search(self, text: str) -> None:
         show_text(self._hint, "" if self.tree.search(text) or not text else "No node or state matches.")

@@ -20,7 +20,16 @@ def add_evidence_actions(
     """With a `state` under the pointer, the commands are for that one; otherwise each offers them all."""
     finding = controller.document.findings.get(node.id)
     for verb, toggle, marked in (
-        ("Observe", findings.toggle_observed, {finding.state} if finding else set()),
+        (
+            "Observe",
+            findings.toggle_observed,
+            {finding.state} if finding and not finding.is_intervention else set(),
+        ),
+        (
+            "Do: set to",
+            findings.toggle_intervened,
+            {finding.state} if finding and finding.is_intervention else set(),
+        ),
         ("Rule out", findings.toggle_ruled_out, finding.excluded if finding else set()),
     ):
         holder = menu.addMenu(verb) if state is None else menu
@@ -35,6 +44,10 @@ def add_evidence_actions(
             action.setChecked(k in marked)
     add_action(menu, "Enter a likelihood…", lambda: ask_likelihood(owner, controller, node))
     add_action(menu, "Take the finding back", partial(retract, controller, [node.id]), finding is not None)
+
+
+def clear(controller: Controller) -> None:
+    controller.apply("Take back evidence", findings.clear)
 
 
 def retract(controller: Controller, nodes: list[int]) -> None:

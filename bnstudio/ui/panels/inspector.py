@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 from bnengine.errors import BNError, counted
 from bnstudio.control.controller import Controller
 from bnstudio.project import edits, roles
-from bnstudio.project.document import Document
+from bnstudio.project.document import Document, ends
 from bnstudio.project.facts import facts
 from bnstudio.project.numbers import amount, parse_amount
 from bnstudio.ui.data_grid import show_data
@@ -150,8 +150,9 @@ class Inspector(QScrollArea):
             return f"{counted(len(selection.nodes), 'node')} selected. The Arrange menu lines them up."
         if selection.arcs:
             arcs = [
-                f"{network.by_id[parent].label} → {network.by_id[child].label}"
-                for parent, child in sorted(selection.arcs)[:8]
+                " → ".join(network.by_id[node].label for node in ends(arc))
+                + ", in the next slice" * (arc[0] < 0)
+                for arc in sorted(selection.arcs)[:8]
             ]
             return "\n".join(
                 [*arcs, "", "Delete removes an arc. The parent is then averaged out of its child's table."]

@@ -61,7 +61,7 @@ class Verdict(QFrame):
                 f"Take back one of {counted(len(posteriors.conflict), 'red finding')}.",
                 timing,
             )
-        if not answer.request.document.findings:
+        if not (answer.request.document.findings or answer.request.document.timeline):
             return (
                 "No evidence yet",
                 f"The beliefs are {'approximate' if posteriors.approximate else 'exact'} priors.",

@@ -10,7 +10,7 @@ from bnengine.analysis.information import mutual_information
 from bnengine.analysis.situation import Hypothesis, Situation, Subject
 from bnengine.arrays import Floats
 from bnengine.errors import BNError, quoted
-from bnengine.model.evidence import Evidence
+from bnengine.model.evidence import Evidence, as_finding
 from bnengine.model.meanings import fault_states
 from bnengine.model.node import Node, Role
 from bnengine.progress import Progress
@@ -94,7 +94,8 @@ def diagnose(
 
 def _is_open(situation: Situation, node: Node) -> bool:
     """A test whose result is only narrowed down can still be made."""
-    return bool(np.count_nonzero(situation.weights[situation.network.spans[node.name]]) > 1)
+    given = (situation.evidence or {}).get(node.name)
+    return given is None or sum(map(bool, as_finding(node, given).weights)) > 1
 
 
 def _tests(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bnengine.arrays import Floats, Ints
+from bnengine.inference.decisions import set_states
 from bnengine.inference.engine import Inference
 from bnengine.inference.planning import SweptPlan
 from bnengine.model.evidence import Evidence
@@ -31,13 +32,21 @@ class Hypothesis(NamedTuple):
 
 
 class Situation:
-    """Every answer is exact. It raises if the evidence is impossible or the network too large for that."""
+    """Every answer is exact. It raises if the evidence is impossible or the network too large for that.
+
+    Its `network` is the one that the evidence comes to, with interventions made and policies followed.
+    """
 
     def __init__(self, subject: Subject, evidence: Evidence | None, progress: Progress | None) -> None:
-        self.engine = engine_of(subject)
+        uncut = engine_of(subject)
+        self.engine = uncut.under(evidence, progress or Progress())
         self.network, self.exact, self.flat = self.engine.network, self.engine.exact, self.engine.exact.flat
         self.evidence, self.progress = evidence, progress or Progress()
-        self.weights, _ = self.flat.weights(evidence)
+        # What has been set is part of the network now, and no finding to weigh.
+        made = set_states(uncut.network, evidence) if self.engine is not uncut else {}
+        self.weights, _ = self.flat.weights(
+            {k: v for k, v in (evidence or {}).items() if self.network[k].id not in made}
+        )
 
     def given(self, weights: Floats, wanted: Collection[int]) -> tuple[float, Floats]:
         """ln P(weights), and the posteriors of at least the `wanted`, which are zeros if that is -inf."""

@@ -8,8 +8,10 @@ import numpy as np
 
 from bnengine.arrays import Floats
 from bnengine.errors import BNError, quoted
+from bnengine.limits import check_table_size
 from bnengine.model.accuracy import Accuracy
-from bnengine.model.definition import Chance
+from bnengine.model.decisions import UTILITY_STATES, Decision, Utility
+from bnengine.model.definition import Chance, Definition
 from bnengine.model.gate import Gate, Logic
 from bnengine.model.interpolation import Interpolation, merits_from
 from bnengine.model.meanings import absent_state, present_states
@@ -18,7 +20,7 @@ from bnengine.model.node import Node
 from bnengine.model.noisy_max import NoisyMax, RisingNoisyMax
 from bnengine.model.table import Deterministic, ProbabilityTable
 
-Conversion = Callable[[Network, Node], Chance]
+Conversion = Callable[[Network, Node], Definition]
 
 
 def _row(node: Node, states: list[int]) -> Floats:
@@ -106,6 +108,17 @@ def as_interpolation(network: Network, node: Node) -> Chance:
     return Interpolation(ends, (1.0,) * len(sizes), tuple(merits_from(0, size) for size in sizes))
 
 
+def as_decision(network: Network, node: Node) -> Definition:
+    return Decision(node.definition.shape)
+
+
+def as_utility(network: Network, node: Node) -> Definition:
+    if network.children[node.id]:
+        raise BNError(f"A utility has no children, so first delete the arcs from {quoted(node.label)}.")
+    check_table_size(node.label, shape := (*node.definition.shape[:-1], 1))
+    return Utility.blank(shape)
+
+
 CONVERSIONS: dict[str, Conversion] = {
     "table": as_table,
     "noisy": as_noisy_max,
@@ -113,10 +126,12 @@ CONVERSIONS: dict[str, Conversion] = {
     "interpolation": as_interpolation,
     "deterministic": as_deterministic,
     **{logic.name.lower(): partial(as_gate, logic) for logic in Logic},
+    "decision": as_decision,
+    "utility": as_utility,
 }
 
 
-def kind_of(definition: Chance) -> str:
+def kind_of(definition: Definition) -> str:
     """Its key among the `CONVERSIONS`."""
     if isinstance(definition, Gate):
         return definition.logic.name.lower()
@@ -125,6 +140,20 @@ def kind_of(definition: Chance) -> str:
 
 def convert(network: Network, node_id: int, kind: str) -> Network:
     node = network.by_id[node_id]
-    if kind == kind_of(node.chance):
+    if kind == kind_of(node.definition):
         return network
-    return network.with_nodes([replace(node, definition=CONVERSIONS[kind](network, node))])
+    if (
+        kind in ("decision", "utility") and any(node_id in arc for arc in network.temporal_arc_ids)
+    ) or node.is_utility:
+        why = "A utility has no states" if node.is_utility else "It has a temporal arc"
+        raise BNError(f"{why}, so {quoted(node.label)} cannot become that kind.")
+    if node.is_decision and kind != "utility":
+        check_table_size(node.label, node.definition.shape)
+        node = replace(node, definition=ProbabilityTable.blank(node.definition.shape))
+    definition = CONVERSIONS[kind](network, node)
+    if isinstance(definition, Utility):
+        bare = Node(node.id, node.name, UTILITY_STATES, node.parents, definition)
+        return network.with_nodes(
+            [replace(bare, title=node.title, description=node.description, source=node.source)]
+        )
+    return network.with_nodes([replace(node, definition=definition)])

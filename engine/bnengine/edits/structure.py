@@ -14,6 +14,7 @@ from bnengine.model.meanings import present_states
 from bnengine.model.network import Network, check_kinds, unused_name
 from bnengine.model.node import Node, Transition
 from bnengine.model.table import ProbabilityTable
+from bnengine.model.unrolling import first_slice
 
 DEFAULT_STATES = ("yes", "no")
 
@@ -59,7 +60,12 @@ def add_arc(network: Network, parent_id: int, child_id: int) -> Network:
     return network.with_nodes([replace(wider, parents=(*child.parents, parent_id))])
 
 
-def remove(network: Network, nodes: Collection[int] = (), arcs: Iterable[tuple[int, int]] = ()) -> Network:
+def remove(
+    network: Network,
+    nodes: Collection[int] = (),
+    arcs: Iterable[tuple[int, int]] = (),
+    temporal_arcs: Collection[tuple[int, int]] = (),
+) -> Network:
     """Remove nodes and (parent, child) arcs. A lost parent is averaged out by P(it | the remaining parents)."""
     cut = set(arcs)
     kept = []
@@ -68,7 +74,9 @@ def remove(network: Network, nodes: Collection[int] = (), arcs: Iterable[tuple[i
             axis for axis, parent in enumerate(node.parents) if parent in nodes or (parent, node.id) in cut
         ]
         lost += [
-            axis for axis, parent in enumerate(node.temporal_parents, len(node.parents)) if parent in nodes
+            axis
+            for axis, parent in enumerate(node.temporal_parents, len(node.parents))
+            if parent in nodes or (parent, node.id) in temporal_arcs
         ]
         if node.earlier_copy_of in nodes:
             node = replace(node, earlier_copy_of=None)
@@ -90,17 +98,11 @@ def _without_parents(network: Network, node: Node, lost: Sequence[int]) -> Node:
 
 def _parent_weights(network: Network, node: Node, parents: Sequence[int], axes: tuple[int, ...]) -> Floats:
     """Decisions count as made at random, and each slice as the first."""
-    from bnengine.inference.engine import Inference  # loads numba
-
-    def plain(other: Node) -> Node:
-        if other.is_chance:
-            return replace(other, transition=None)
-        return replace(
-            other, parents=(), definition=ProbabilityTable.blank((len(other.states),)), transition=None
-        )
+    from bnengine.inference.decisions import cut_network  # these load numba
+    from bnengine.inference.engine import Inference
 
     if network.slices or network.is_influence_diagram:
-        network = Network(tuple(map(plain, network)))
+        network = cut_network(first_slice(network), {}, {})
     engine, weights = Inference(network), np.ones([1] * len(axes))
     for group in ([axis for axis in axes if (axis < len(node.parents)) is now] for now in (True, False)):
         if group:

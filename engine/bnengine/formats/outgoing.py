@@ -14,9 +14,10 @@ from bnengine.formats.exchange import NetworkFile
 from bnengine.limits import check_network_size, check_table_size
 from bnengine.model.decisions import Utility, UtilitySum
 from bnengine.model.definition import Chance, Definition
+from bnengine.model.evidence import Findings
 from bnengine.model.gate import Gate
 from bnengine.model.interpolation import Interpolation
-from bnengine.model.network import Network
+from bnengine.model.network import Network, utility_weights
 from bnengine.model.node import Diagnosis, Node
 from bnengine.model.noisy_max import NoisyMax
 from bnengine.model.table import Deterministic, ProbabilityTable
@@ -50,9 +51,17 @@ class Part(StrEnum):
     RULES = "the rules behind gates and interpolated tables"
     CONFIDENCE = "stated confidence"
     EXPECTATIONS = "what cases expect"
+    INTERVENTIONS = "interventions"
+    UNOBSERVED = "the marks on unobserved nodes"
 
 
-EXCHANGED = frozenset(Part) - {Part.RULES, Part.CONFIDENCE, Part.EXPECTATIONS}
+EXCHANGED = frozenset(Part) - {
+    Part.RULES,
+    Part.CONFIDENCE,
+    Part.EXPECTATIONS,
+    Part.INTERVENTIONS,
+    Part.UNOBSERVED,
+}
 """The others are held by projects alone."""
 
 
@@ -80,10 +89,26 @@ def _parts_of(content: NetworkFile) -> list[Part]:
         Part.NOISY_MAX: (isinstance(node.definition, NoisyMax) for node in nodes),
         Part.DETERMINISTIC: (isinstance(node.definition, Deterministic) for node in nodes),
         Part.RULES: (isinstance(node.definition, Gate | Interpolation) for node in nodes),
+        Part.UNOBSERVED: (node.unobserved for node in nodes),
+        Part.INTERVENTIONS: (
+            finding.is_intervention
+            for findings in (content.findings, *(case.findings for case in content.cases))
+            for finding in findings.values()
+        ),
         Part.CONFIDENCE: (node.confidence for node in nodes),
         Part.EXPECTATIONS: (case.expectations for case in content.cases),
     }
     return [part for part, uses in present.items() if any(uses)]
+
+
+def _only_seen(content: NetworkFile) -> NetworkFile:
+    """Another program would take do() for an observation."""
+
+    def seen(findings: Findings) -> Findings:
+        return {node: finding for node, finding in findings.items() if not finding.is_intervention}
+
+    cases = tuple(replace(case, findings=seen(case.findings)) for case in content.cases)
+    return replace(content, findings=seen(content.findings), cases=cases)
 
 
 def experience_of(node: Node) -> Floats | None:
@@ -138,7 +163,7 @@ class Outgoing:
         states: Identifiers,
     ) -> None:
         self._cells = 0  # of the tables written so far, which rules may make far more than the network holds
-        self.content, self.notes = content, list[str]()
+        self.content, self.notes = _only_seen(content), list[str]()
         lost = [part for part in _parts_of(content) if part not in holds]
         for part, formats in ((Part.DECISIONS, "XDSL, DNE, NET or XMLBIF"), (Part.TIME, "XDSL")):
             if part in lost:
@@ -246,14 +271,12 @@ def nested(rows: Sequence[str], sizes: Sequence[int]) -> list[str]:
 
 def _without_sums(network: Network) -> Network:
     """Other formats add up all utilities, so each is scaled by its weight in the total."""
-    weights = {node.id: float(not network.children[node.id]) for node in network}
-    kept = {}
-    for node in map(network.by_id.__getitem__, reversed(network.order)):
-        if isinstance(node.definition, UtilitySum):
-            for parent, weight in zip(node.parents, node.definition.weights, strict=True):
-                weights[parent] += weight * weights[node.id]
-        elif isinstance(node.definition, Utility):
-            kept[node.id] = replace(node, definition=Utility.of(node.definition.values * weights[node.id]))
-        else:
-            kept[node.id] = node
-    return replace(network, nodes=tuple(kept[node.id] for node in network if node.id in kept))
+    weights = utility_weights(network)
+    kept = (
+        replace(node, definition=Utility.of(node.definition.values * weights[node.id]))
+        if isinstance(node.definition, Utility)
+        else node
+        for node in network
+        if not isinstance(node.definition, UtilitySum)
+    )
+    return replace(network, nodes=tuple(kept))

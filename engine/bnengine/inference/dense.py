@@ -82,9 +82,16 @@ class DenseTree:
                 np.log(values, out=values)
         follow(
             self._schedule,
-            lambda steps: kernels.propagate(steps, *self.layout, values, *self.scratch(), logs),
+            lambda steps: kernels.propagate(
+                steps, *self.layout, values, *self.scratch(), kernels.LOGS if logs else kernels.LINEAR
+            ),
         )
         return values
+
+    @property
+    def steps(self) -> Ints:
+        """The whole schedule, for one thread."""
+        return np.concatenate([steps for lanes in self._schedule for steps in lanes])
 
     def scratch(self) -> tuple[Ints, Maps, Floats]:
         cursors = np.empty((self._most_links + 2, kernels.STRIDES + 64), np.int64)

@@ -13,6 +13,9 @@ from bnengine.jit import kernel, subroutine
 
 BLOCK = 1024
 
+# Modes. All but the first work in logarithms, and the last takes maxima where the others sum.
+LINEAR, LOGS, MAXIMA = range(3)
+
 # Columns of `links`. UP is where the message towards the root lies and DOWN the one from it, or -1.
 UP, DOWN, SIZE, FIRST_VARIABLE = range(4)
 # Columns of `cliques`. Both tables end in a row that closes the last range.
@@ -75,15 +78,15 @@ def _next_block(count: int, outer: int, cursors: Ints) -> bool:
 
 @subroutine
 def _multiply(
-    count: int, length: int, cursors: Ints, maps: Maps, values: Floats, block: Floats, logs: bool
+    count: int, length: int, cursors: Ints, maps: Maps, values: Floats, block: Floats, mode: int
 ) -> bool:
     """Fill the block with the product of its sources. False if a zero makes that needless."""
-    scale = 0.0 if logs else 1.0
+    scale = 0.0 if mode else 1.0
     for link in range(count):
         if cursors[link, _SOURCE] >= 0 and cursors[link, _PATTERN] == _CONSTANT:
             value = values[cursors[link, _SOURCE] + cursors[link, _OFFSET]]
-            scale = scale + value if logs else scale * value
-    if scale == (-np.inf if logs else 0.0):
+            scale = scale + value if mode else scale * value
+    if scale == (-np.inf if mode else 0.0):
         return False
     for entry in range(length):
         block[entry] = scale
@@ -91,7 +94,7 @@ def _multiply(
         if cursors[link, _SOURCE] < 0 or cursors[link, _PATTERN] == _CONSTANT:
             continue
         base, start = np.uint64(cursors[link, _SOURCE] + cursors[link, _OFFSET]), np.uint64(link * length)
-        if logs:
+        if mode:
             for entry in range(length):
                 block[entry] += values[base + maps[start + np.uint64(entry)]]
         elif cursors[link, _PATTERN] == _CONTIGUOUS:
@@ -105,14 +108,18 @@ def _multiply(
 
 @subroutine
 def _add_up(
-    count: int, length: int, cursors: Ints, maps: Maps, values: Floats, block: Floats, logs: bool
+    count: int, length: int, cursors: Ints, maps: Maps, values: Floats, block: Floats, mode: int
 ) -> None:
     """Add the block to each of its targets."""
     for link in range(count):
         if cursors[link, _TARGET] < 0:
             continue
         base, start = np.uint64(cursors[link, _TARGET] + cursors[link, _OFFSET]), np.uint64(link * length)
-        if logs:
+        if mode == MAXIMA:
+            for entry in range(length):
+                place = base + maps[start + np.uint64(entry)]
+                values[place] = max(values[place], block[entry])
+        elif mode:
             for entry in range(length):
                 if block[entry] > -np.inf:
                     place = base + maps[start + np.uint64(entry)]
@@ -137,7 +144,7 @@ def propagate(
     cursors: Ints,
     maps: Maps,
     block: Floats,
-    logs: bool,
+    mode: int,
 ) -> None:
     """Run the steps: c collects clique c into its parent's link, and ~c distributes it to its other links.
 
@@ -158,14 +165,14 @@ def propagate(
             up, down = np.uint64(links[first, UP]), np.uint64(links[first, DOWN])
             for entry in range(links[first, SIZE]):
                 sent, came = values[up + np.uint64(entry)], values[down + np.uint64(entry)]
-                if logs:
+                if mode:
                     values[down + np.uint64(entry)] = came - sent if sent > -np.inf else came
                 else:
                     values[down + np.uint64(entry)] = came / sent if sent > 0 else 0.0
         more = True
         while more:
-            if _multiply(count, length, cursors, maps, values, block, logs):
-                _add_up(count, length, cursors, maps, values, block, logs)
+            if _multiply(count, length, cursors, maps, values, block, mode):
+                _add_up(count, length, cursors, maps, values, block, mode)
             more = _next_block(count, outer, cursors)
 
 
@@ -199,7 +206,7 @@ def list_entries(
         total, kept, more = found[clique], 0, True
         picks = maps[count * length :]
         while more:
-            if _multiply(count, length, cursors, maps, values, block, False):
+            if _multiply(count, length, cursors, maps, values, block, LINEAR):
                 picked = 0
                 for entry in range(length):
                     picks[picked] = entry

@@ -9,10 +9,11 @@ import numpy as np
 from bnengine.arrays import Floats
 from bnengine.data.matching import coded_cases
 from bnengine.data.table import DataTable
-from bnengine.errors import BNError, TooLargeError, quoted
+from bnengine.errors import BNError, TooLargeError, UnsolvedError, quoted
 from bnengine.graph.triangulation import Scope
 from bnengine.inference.batch import answer_cases
 from bnengine.inference.conflict import minimal_conflict
+from bnengine.inference.decisions import cut_network, optimise, set_states
 from bnengine.inference.elimination import posteriors_by_elimination
 from bnengine.inference.exact import JunctionTreeMethod
 from bnengine.inference.explanations import best_assignments
@@ -30,12 +31,18 @@ from bnengine.inference.result import (
 )
 from bnengine.inference.weighting import likelihood_weighting
 from bnengine.limits import MAX_EXPLANATIONS, MAX_JOINT_CELLS, check_data_size
-from bnengine.model.evidence import Evidence
+from bnengine.model.evidence import Do, Evidence, EvidenceValue, Finding, as_finding
 from bnengine.model.network import Network
 from bnengine.model.node import repeated
 from bnengine.progress import Progress
 
 _UNWATCHED = Progress()
+
+
+def _intervenes(value: EvidenceValue) -> bool:
+    return type(value) is not str and (
+        isinstance(value, Do) or (isinstance(value, Finding) and value.is_intervention)
+    )
 
 
 class Inference:
@@ -56,8 +63,34 @@ class Inference:
         self._start_on(network)
 
     def _start_on(self, network: Network) -> None:
-        self._flat, self.network = FlatNetwork(network), network
-        self.exact = JunctionTreeMethod(self._flat, self._planner)
+        self._flat = FlatNetwork(cut_network(network, {}, {}) if network.is_influence_diagram else network)
+        self.network, self.exact = network, JunctionTreeMethod(self._flat, self._planner)
+        self._last_cut: tuple[object, Inference] | None = None
+        self._is_cut = False
+
+    def under(self, evidence: Evidence | None, progress: Progress = _UNWATCHED) -> "Inference":
+        """The engine of the ordinary network that this one comes to: arcs into what is set are cut, and
+        the decisions still open follow their best policies. Most often that is itself.
+        """
+        network = self.network
+        if self._is_cut or not (
+            network.is_influence_diagram or any(map(_intervenes, (evidence or {}).values()))
+        ):
+            return self
+        states, last = set_states(network, evidence), self._last_cut
+        key = (
+            {k: as_finding(network[k], v) for k, v in (evidence or {}).items()}
+            if network.is_influence_diagram
+            else states
+        )
+        if last is None or last[0] != key:
+            policies = optimise(network, evidence, progress).policies if network.is_influence_diagram else {}
+            engine = Inference(
+                cut_network(network, states, policies), self.method, samples=self.samples, seed=self.seed
+            )
+            engine._is_cut = True
+            last = self._last_cut = key, engine
+        return last[1]
 
     def update(self, network: Network) -> None:
         """Go on with an edited network. Only a changed structure is triangulated again."""
@@ -71,6 +104,8 @@ class Inference:
 
     def query(self, evidence: Evidence | None = None, progress: Progress = _UNWATCHED) -> Posteriors:
         """Every node's posterior. Impossible evidence is a result, not an error."""
+        if (cut := self.under(evidence, progress)) is not self:
+            return cut.query(evidence, progress).of(self.network)
         weights, log_scale = self._flat.weights(evidence)
         approximation = None
         if not len(weights):
@@ -146,6 +181,9 @@ class Inference:
 
     def check_possible(self, evidence: Evidence | None, progress: Progress = _UNWATCHED) -> None:
         """Raise ImpossibleEvidenceError, naming the findings that clash, if the evidence is impossible."""
+        if (cut := self.under(evidence, progress)) is not self:
+            cut.check_possible(evidence, progress)
+            return
         weights, _ = self._flat.weights(evidence)
         if evidence and self._is_impossible(weights, progress):
             raise impossible_evidence(self._conflict(weights, progress))
@@ -159,6 +197,8 @@ class Inference:
         self, names: Sequence[str], evidence: Evidence | None = None, progress: Progress = _UNWATCHED
     ) -> Joint:
         """The posterior of these nodes together."""
+        if (cut := self.under(evidence, progress)) is not self:
+            return cut.joint(names, evidence, progress)
         scope = self._variables(names)
         shape = self._flat.shape(scope)
         if (cells := math.prod(shape)) > MAX_JOINT_CELLS:
@@ -184,6 +224,9 @@ class Inference:
         progress: Progress = _UNWATCHED,
     ) -> list[Explanation]:
         """The `count` likeliest combinations of states, exactly: of all nodes (MPE), or of `nodes` (MAP)."""
+        if (cut := self.under(evidence, progress)) is not self:
+            nodes = nodes or [node.name for node in self.network if not node.is_utility]
+            return cut.most_probable(evidence, count, nodes, progress)
         if not 1 <= count <= MAX_EXPLANATIONS:
             raise BNError(f"Ask for between 1 and {MAX_EXPLANATIONS:,} explanations.")
         flat = self._flat
@@ -204,10 +247,15 @@ class Inference:
             )
         ]
 
+    def _without_decisions(self) -> JunctionTreeMethod:
+        if self.network.is_influence_diagram:
+            raise UnsolvedError("Rows of data are scored by a network without decisions and utilities.")
+        return self.exact
+
     def log_likelihoods(self, table: DataTable, progress: Progress = _UNWATCHED) -> Floats:
         """ln P(row) for each row, with its gaps summed out."""
         return answer_cases(
-            self.exact, np.ascontiguousarray(coded_cases(self.network, table).T), [], progress
+            self._without_decisions(), np.ascontiguousarray(coded_cases(self.network, table).T), [], progress
         )[0]
 
     def predict(self, table: DataTable, target: str, progress: Progress = _UNWATCHED) -> Predictions:
@@ -215,6 +263,6 @@ class Inference:
         variable = self._flat.variable(target)
         check_data_size(len(table), 4 * self._flat.sizes[variable])
         cases = np.ascontiguousarray(coded_cases(self.network, table, ignored=target).T)
-        log_totals, probabilities = answer_cases(self.exact, cases, [(variable,)], progress)
+        log_totals, probabilities = answer_cases(self._without_decisions(), cases, [(variable,)], progress)
         probabilities[log_totals == -np.inf] = np.nan
         return Predictions(target, probabilities / probabilities.sum(axis=1, keepdims=True), log_totals)

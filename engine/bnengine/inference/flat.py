@@ -11,7 +11,6 @@ import numpy as np
 from bnengine.arrays import Flags, Floats, Ints, ragged
 from bnengine.errors import UnsolvedError
 from bnengine.graph.triangulation import Scope
-from bnengine.inference.methods import obstacle_to_beliefs
 from bnengine.model.evidence import Evidence, as_finding
 from bnengine.model.network import Network, upstream
 from bnengine.model.table import ProbabilityTable
@@ -24,8 +23,10 @@ class FlatNetwork:
     """
 
     def __init__(self, network: Network) -> None:
-        if obstacle := obstacle_to_beliefs(network):
-            raise UnsolvedError(obstacle)
+        if network.slices:
+            raise UnsolvedError("This needs an ordinary network. Unroll the dynamic one first.")
+        if network.is_influence_diagram:
+            raise UnsolvedError("This needs a network without decisions and utilities.")
         self.network = network
         self.sizes = [len(node.states) for node in network]
         self.families: list[Scope] = [

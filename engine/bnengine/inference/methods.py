@@ -16,10 +16,6 @@ DEFAULT_SAMPLES = 100_000
 
 def obstacle_to_beliefs(network: Network) -> str:
     """Why no method can answer for this network, or "" if one can."""
-    if network.is_influence_diagram:
-        kind = "an influence diagram, whose beliefs depend on how its decisions are made"
-    elif any(node.transition for node in network):
-        kind = "a dynamic network, whose beliefs differ from one time slice to the next"
-    else:
-        return ""
-    return f"This is {kind}. BN Studio can edit, save and export it, but not solve it."
+    if network.is_influence_diagram and network.slices:
+        return "A network with both decisions and time slices is solved only once it is unrolled."
+    return ""

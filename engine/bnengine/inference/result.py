@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -87,6 +87,10 @@ class Posteriors(Mapping[str, Floats]):
             else np.zeros_like(self[name])
         )
 
+    def of(self, network: Network) -> "Posteriors":
+        """The same, as those of a network with the same nodes and states."""
+        return Posteriors(network, self.log_evidence, self._values, self.approximation, self.conflict)
+
     def check_possible(self) -> None:
         if self.impossible:
             raise impossible_evidence(self.conflict)
@@ -146,3 +150,51 @@ class Predictions:
     target: str
     probabilities: Floats
     log_evidence: Floats
+
+
+@dataclass(frozen=True)
+class Policy:
+    """How to make a decision. `regrets` has an axis for each node that is `known` by then and makes a difference,
+    and a last one for the options: the expected utility that each falls short of the best by.
+    """
+
+    known: tuple[str, ...]
+    regrets: Floats
+
+    @property
+    def choices(self) -> Ints:
+        """The best option for each combination of what is known; the first, of several."""
+        return np.asarray(self.regrets.argmin(axis=-1))
+
+
+class Course:
+    """The beliefs of a dynamic network, with a row for each slice and a column for each state.
+
+    `smoothed` ones rest on all the findings, and `filtered` ones, if there are any, on those up to their slice.
+    """
+
+    def __init__(
+        self,
+        network: Network,
+        smoothed: Floats,
+        filtered: Floats | None,
+        log_evidence: float,
+        approximation: Approximation | None = None,
+    ) -> None:
+        self.network, self._rows, self.log_evidence, self.approximation = (
+            network,
+            smoothed,
+            log_evidence,
+            approximation,
+        )
+        self.slices = len(smoothed)
+        self.smoothed = {name: smoothed[:, span] for name, span in network.spans.items()}
+        self.filtered = (
+            None if filtered is None else {name: filtered[:, span] for name, span in network.spans.items()}
+        )
+
+    def at(self, number: int) -> Posteriors:
+        """The smoothed beliefs of one slice. If they were sampled, each carries the largest error of any."""
+        sampled, row = self.approximation, self._rows[number]
+        sampled = sampled and replace(sampled, errors=np.full(len(row), sampled.errors.max()))
+        return Posteriors(self.network, self.log_evidence, row, sampled)

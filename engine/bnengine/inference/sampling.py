@@ -39,13 +39,14 @@ def sample(
     if rows < 1 or not 0 <= gaps < 1 or not len(network):
         raise BNError("Simulating needs a node, at least one case, and a share of gaps from 0 to below 1.")
     progress, random = progress or Progress(), np.random.default_rng(seed)
-    flat = FlatNetwork(network)
+    engine = Inference(network).under(evidence, progress)
+    flat = engine.exact.flat
     check_data_size(rows, len(network), len(flat) - len(network))
     weights, _ = flat.weights(evidence)
     core = flat.ancestors(flat.informed(weights))
     codes, notes = np.zeros((len(flat), rows), np.int16), []
     if core:
-        Inference(network).check_possible(evidence, progress)
+        engine.check_possible(evidence, progress)
         try:
             _draw_given_evidence(Restriction(flat, weights), sorted(core), codes, random, progress)
         except TooLargeError:
@@ -57,7 +58,9 @@ def sample(
     for column in codes if gaps else ():
         column[random.random(rows) < gaps] = EMPTY
     columns = tuple(
-        Column(node.name, node.states, frozen(row)) for node, row in zip(network, codes, strict=True)
+        Column(node.name, node.states, frozen(row))
+        for node, row in zip(network, codes, strict=True)
+        if not node.is_utility
     )
     return DataTable(columns, notes=tuple(notes))
 

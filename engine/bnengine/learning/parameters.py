@@ -59,10 +59,10 @@ def fitted(
     network: Network, table: DataTable, fitting: Fitting, progress: Progress, watch: Watcher | None = None
 ) -> Fitted:
     if network.slices:
-        raise UnsolvedError("The tables of a dynamic network cannot be fitted.")
+        raise UnsolvedError("A dynamic network is fitted to sequences, which need an id and a time column.")
     progress.report("Fitting the tables")
     columns = coded_columns(network, table)
-    nodes, notes = _teachable(network, columns, fitting.nodes)
+    nodes, notes = teachable(network, columns, fitting.nodes, network.by_id)
     absent = np.full(len(table), -1, np.int16)
     counter = Counter(
         (columns.get(n.id, absent) for n in network), (len(n.states) for n in network), table.weights
@@ -72,14 +72,14 @@ def fitted(
         progress.check()
         check_table_size(node.label, node.definition.shape)
         counts[node.id] = counter.table([network.position[member] for member in (*node.parents, node.id)])
-    priors = {node.id: prior_counts(node.table, fitting.estimator) for node in nodes}
     if any(not math.isclose(count.sum(), counter.cases, rel_tol=1e-10) for count in counts.values()):
-        em = _EM(network, counter, priors, fitting, progress, watch)
-        runs = [
-            em.run(number, start) for number, start in enumerate(_starts(nodes, counts, fitting, progress))
-        ]
-        _, counts, rounds, remarks = max(runs, key=lambda run: run[0])
-        em.clear_uninformed(counts)
+        planner, (cases, repeats) = Planner(), distinct_cases(counter.columns, counter.weights, progress)
+
+        def expected(tables: Tables) -> tuple[Floats, dict[int, Floats]]:
+            logs, found = expected_counts(with_tables(network, tables), planner, cases, repeats, progress)
+            return logs, {node: found[network.position[node]] for node in tables}
+
+        counts, rounds, remarks = EM(expected, repeats, nodes, fitting, progress, watch).best(counts)
         for hidden in (node for node in nodes if node.id not in columns or columns[node.id].max() < 0):
             _keep_meaning(network, hidden, counts)
         notes += [AT_RANDOM, *remarks]
@@ -126,14 +126,14 @@ def rows_without_data(network: Network, counts: Tables) -> list[str]:
     return [f"No case bears on {counted(sum(empty.values()), 'table row')}, in {names}."] if empty else []
 
 
-def _teachable(
-    network: Network, columns: Mapping[int, Codes], asked: Collection[str] | None
+def teachable(
+    network: Network, columns: Mapping[int, Codes], asked: Collection[str] | None, among: Collection[int]
 ) -> tuple[list[Node], list[str]]:
     """The nodes to fit, and notes on those that keep their tables."""
     informed = network.ancestors(node for node, codes in columns.items() if codes.max(initial=-1) >= 0)
     chosen = {network[name].id for name in (network.by_name if asked is None else asked)}
     nodes, kept = [], dict[str, list[str]]()
-    for node in (node for node in network if node.id in chosen and node.is_chance):
+    for node in (node for node in network if node.id in chosen and node.id in among and node.is_chance):
         if node.id not in informed:
             kept.setdefault("the data says nothing about them", []).append(quoted(node.label))
         elif asked is None and node.chance.IS_LAW:
@@ -190,31 +190,41 @@ def _starts(nodes: list[Node], counts: Tables, fitting: Fitting, progress: Progr
             yield {node.id: completed(start(node, run)) for node in nodes}
 
 
-class _EM:
-    """Expectation-maximisation over the distinct rows. Its objective is the log-likelihood plus the log-prior."""
+def with_tables(network: Network, tables: Tables) -> Network:
+    return network.with_nodes(
+        replace(network.by_id[k], definition=ProbabilityTable.of(v)) for k, v in tables.items()
+    )
+
+
+class EM:
+    """Expectation-maximisation. Its objective is the log-likelihood plus the log-prior.
+
+    `expected` is the E step: it gives each case's log-likelihood, which counts `repeats` times, and the counts.
+    """
 
     def __init__(
         self,
-        network: Network,
-        counter: Counter,
-        priors: Tables,
+        expected: Callable[[Tables], tuple[Floats, dict[int, Floats]]],
+        repeats: Floats,
+        nodes: list[Node],
         fitting: Fitting,
         progress: Progress,
         watch: Watcher | None,
     ) -> None:
-        self._network, self._priors, self._fitting = network, priors, fitting
-        self._progress, self._watch, self._planner = progress, watch, Planner()
-        self._cases, self._repeats = distinct_cases(counter.columns, counter.weights, progress)
+        self._expected, self._repeats, self._nodes, self._fitting = expected, repeats, nodes, fitting
+        self._progress, self._watch = progress, watch
+        self._priors = {node.id: prior_counts(node.table, fitting.estimator) for node in nodes}
 
-    def _expected(self, tables: Tables) -> tuple[Floats, dict[int, Floats]]:
-        network = self._network.with_nodes(
-            replace(self._network.by_id[node], definition=ProbabilityTable.of(values))
-            for node, values in tables.items()
+    def best(self, seen: Tables) -> tuple[dict[int, Floats], int, list[str]]:
+        """The expected counts, rounds and remarks of the best run. `seen` counts the families that have no gap."""
+        starts = enumerate(_starts(self._nodes, seen, self._fitting, self._progress))
+        _, counts, rounds, remarks = max(
+            (self._run(number, start) for number, start in starts), key=lambda run: run[0]
         )
-        logs, counts = expected_counts(network, self._planner, self._cases, self._repeats, self._progress)
-        return logs, {node: counts[network.position[node]] for node in tables}
+        self._clear_uninformed(counts)
+        return counts, rounds, remarks
 
-    def clear_uninformed(self, counts: dict[int, Floats]) -> None:
+    def _clear_uninformed(self, counts: dict[int, Floats]) -> None:
         """Empty each row whose cases say nothing of the node. Its counts only echo the table, even a random one."""
         random = np.random.default_rng(0)
         probes = {node: completed(random.uniform(1, 2, count.shape)) for node, count in counts.items()}
@@ -222,7 +232,7 @@ class _EM:
             if echo.shape[-1] > 1:
                 counts[node][(np.abs(completed(echo) - probes[node]) < 1e-12).all(axis=-1)] = 0
 
-    def run(self, number: int, tables: Tables) -> tuple[float, dict[int, Floats], int, list[str]]:
+    def _run(self, number: int, tables: Tables) -> tuple[float, dict[int, Floats], int, list[str]]:
         """The objective, the last expected counts, the rounds taken, and any remarks."""
         fitting, estimator = self._fitting, self._fitting.estimator
         previous, settled = -math.inf, False

@@ -15,6 +15,7 @@ class FindingKind(StrEnum):
     OBSERVED = "observed"
     RULED_OUT = "ruled out"
     LIKELIHOOD = "likelihood"
+    INTERVENED = "do"
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,11 @@ class Finding:
     @classmethod
     def observed(cls, node: Node, state: int) -> "Finding":
         return cls(FindingKind.OBSERVED, tuple(float(k == state) for k in range(len(node.states))))
+
+    @classmethod
+    def intervened(cls, node: Node, state: int) -> "Finding":
+        """The node is made to take the state, whatever its parents are."""
+        return cls(FindingKind.INTERVENED, cls.observed(node, state).weights)
 
     @classmethod
     def ruled_out(cls, node: Node, states: Collection[int]) -> "Finding":
@@ -55,8 +61,12 @@ class Finding:
 
     @property
     def state(self) -> int | None:
-        """The observed state, if this is an observation."""
-        return self.weights.index(1.0) if self.kind is FindingKind.OBSERVED else None
+        """The state, if this is an observation or an intervention."""
+        return self.weights.index(1.0) if self.kind is FindingKind.OBSERVED or self.is_intervention else None
+
+    @property
+    def is_intervention(self) -> bool:
+        return self.kind is FindingKind.INTERVENED
 
     @property
     def excluded(self) -> frozenset[int]:
@@ -66,7 +76,8 @@ class Finding:
 
     def text(self, node: Node) -> str:
         if self.state is not None:
-            return node.state_labels[self.state]
+            label = node.state_labels[self.state]
+            return f"do({label})" if self.is_intervention else label
         if self.kind is FindingKind.RULED_OUT:
             return listing(f"not {quoted(node.state_labels[k])}" for k in sorted(self.excluded))
         return "likelihood " + " : ".join(f"{weight:.4g}" for weight in self.weights)
@@ -91,7 +102,14 @@ class RuledOut:
         self.states = states
 
 
-EvidenceValue = str | Sequence[float] | Floats | RuledOut | Finding
+@dataclass(frozen=True)
+class Do:
+    """An intervention that sets a node to this state: `{"drug": Do("yes")}`."""
+
+    state: str
+
+
+EvidenceValue = str | Sequence[float] | Floats | RuledOut | Do | Finding
 Evidence = Mapping[str, EvidenceValue]
 """Findings by node name, as programs give them."""
 Findings = Mapping[int, Finding]
@@ -134,6 +152,8 @@ class Case:
 def as_finding(node: Node, value: EvidenceValue) -> Finding:
     if isinstance(value, str):
         return Finding.observed(node, node.state_index(value))
+    if isinstance(value, Do):
+        return Finding.intervened(node, node.state_index(value.state))
     if isinstance(value, RuledOut):
         return Finding.ruled_out(node, {node.state_index(state) for state in value.states})
     if isinstance(value, Finding):

@@ -119,6 +119,21 @@ class Network:
         return tuple((parent, node.id) for node in self.nodes for parent in node.parents)
 
     @cached_property
+    def temporal_arc_ids(self) -> tuple[tuple[int, int], ...]:
+        """From a parent in one slice to a child in the next."""
+        return tuple((parent, node.id) for node in self.nodes for parent in node.temporal_parents)
+
+    @property
+    def free_parameters(self) -> int:
+        """The numbers that its chance nodes need, beyond those that follow from summing to one."""
+        return sum(
+            int((~each.fixed_rows).sum()) * (each.shape[-1] - 1)
+            for node in self.nodes
+            for each in node.definitions
+            if isinstance(each, Chance)
+        )
+
+    @cached_property
     def influences(self) -> Mapping[tuple[int, int], float]:
         """For each arc into a chance node, the most probability that a change in the parent alone can move."""
         return {
@@ -168,6 +183,17 @@ def upstream(starts: Iterable[int], parents: Callable[[int], Iterable[int]]) -> 
         found.update(fresh)
         waiting += fresh
     return found
+
+
+def utility_weights(network: Network) -> dict[int, float]:
+    """What each table of utilities counts for in the total, which adds up the utility nodes that feed no other."""
+    weights = {node.id: float(not network.children[node.id]) for node in network if node.is_utility}
+    for node in map(network.by_id.__getitem__, reversed(network.order)):
+        if isinstance(node.definition, UtilitySum):
+            total = weights.pop(node.id)
+            for parent, weight in zip(node.parents, node.definition.weights, strict=True):
+                weights[parent] += weight * total
+    return weights
 
 
 def check_kinds(parent: Node, child: Node) -> None:

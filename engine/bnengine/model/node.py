@@ -51,6 +51,7 @@ class Node:
     `static` or repeated in every slice, where `definition` serves the first and any `transition` the others.
     `earlier_copy_of` marks a node that is drawn apart but stands for another one in the slice before.
     `confidence` is how many cases its author thinks each of its distributions is worth; 0 if that is not said.
+    An `unobserved` node is one that no data would hold.
     """
 
     id: int
@@ -69,6 +70,7 @@ class Node:
     transition: Transition | None = None
     earlier_copy_of: int | None = None
     confidence: float = 0.0
+    unobserved: bool = False
 
     def __post_init__(self) -> None:
         count = len(self.states)

@@ -1,4 +1,4 @@
-"""Puts a node's parents in another order."""
+"""Asks for an order of some nodes."""
 
 from collections.abc import Callable, Sequence
 
@@ -10,12 +10,14 @@ from bnstudio.ui.dialogs import Form
 from bnstudio.ui.widgets import STRETCH, column, configured, label, row, tool_button
 
 
-def ask_parent_order(owner: QWidget, parents: Sequence[Node], then: Callable[[list[int]], None]) -> None:
+def ask_order(
+    owner: QWidget, title: str, about: str, nodes: Sequence[Node], then: Callable[[list[int]], None]
+) -> None:
     listed = configured(
-        QListWidget(), accessibleName="Parents", dragDropMode=QAbstractItemView.DragDropMode.InternalMove
+        QListWidget(), accessibleName="Order", dragDropMode=QAbstractItemView.DragDropMode.InternalMove
     )
-    for parent in parents:
-        QListWidgetItem(parent.label, listed).setData(Qt.ItemDataRole.UserRole, parent.id)
+    for node in nodes:
+        QListWidgetItem(node.label, listed).setData(Qt.ItemDataRole.UserRole, node.id)
     listed.setCurrentRow(0)
 
     def shift(by: int) -> None:
@@ -29,12 +31,10 @@ def ask_parent_order(owner: QWidget, parents: Sequence[Node], then: Callable[[li
         tool_button("arrow-down", "Move down", lambda: shift(1)),
         STRETCH,
     )
-    body = column(
-        label("The first parent changes slowest. No probability changes.", "muted"), row(listed, arrows)
-    )
+    body = column(label(about, "muted", wrap=True), row(listed, arrows))
     Form(
         owner,
-        "Order of the parents",
+        title,
         body,
         lambda: then([listed.item(k).data(Qt.ItemDataRole.UserRole) for k in range(listed.count())]),
     ).open()

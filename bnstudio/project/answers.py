@@ -1,0 +1,78 @@
+"""A document's beliefs, whatever kind of network it has."""
+
+import itertools
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+import bnengine as bn
+from bnengine.inference.result import Course, Policy, Posteriors
+from bnengine.model.network import Network
+from bnengine.progress import Progress
+from bnstudio.project.document import Document
+from bnstudio.project.numbers import worth
+
+if TYPE_CHECKING:
+    from bnengine.analysis.choices import Solution
+    from bnengine.inference.engine import Inference
+
+
+class Engines:
+    """Keeps the last network compiled. It is for workers, of which several can query one engine at once."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._last: Inference | None = None
+
+    def of(self, network: Network) -> "Inference":
+        with self._lock:
+            if self._last is None or self._last.network is not network:
+                self._last = bn.Inference(network)
+            return self._last
+
+
+@dataclass(frozen=True)
+class Answers:
+    """An influence diagram also has a `solution`. A dynamic network has a `course`, and the posteriors of one slice."""
+
+    posteriors: Posteriors
+    solution: "Solution | None" = None
+    course: Course | None = None
+
+
+def answered(document: Document, engine_of: "Callable[[Network], Inference]", progress: Progress) -> Answers:
+    network = document.network
+    if network.slices and len(network):
+        course = bn.track(network, document.evidence, progress=progress)
+        return Answers(course.at(document.slice), course=course)
+    engine = engine_of(network if len(network) else Network())
+    posteriors = engine.query(document.evidence, progress)
+    is_solved = network.is_influence_diagram and not posteriors.impossible
+    return Answers(posteriors, bn.solve(engine, document.evidence, progress) if is_solved else None)
+
+
+def policy_rows(
+    network: Network, decision: str, policy: Policy, most: int = 500
+) -> tuple[list[str], list[list[str]]]:
+    """Titles, and a row for each combination of what is known: that, the best option, and its lead on the next."""
+    node, known = network[decision], [network[name] for name in policy.known]
+    regrets = policy.regrets.reshape(-1, len(node.states))[:most]
+    leads = np.sort(regrets, axis=1)[:, :2].max(axis=1).tolist()
+    rows = [
+        [
+            *states,
+            "any" if not row.any() else node.state_labels[row.argmin()],
+            worth(lead) if 0 < lead < np.inf else "",
+        ]
+        for states, row, lead in zip(
+            itertools.product(*(each.state_labels for each in known)), regrets, leads, strict=False
+        )
+    ]
+    return [
+        *(f"If {each.label} is" for each in known),
+        "Choose" if known else "Always choose",
+        "Better by",
+    ], rows
