@@ -1,6 +1,5 @@
 """A document's beliefs, whatever kind of network it has."""
 
-import itertools
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -59,18 +58,20 @@ def policy_rows(
 ) -> tuple[list[str], list[list[str]]]:
     """Titles, and a row for each combination of what is known: that, the best option, and its lead on the next."""
     node, known = network[decision], [network[name] for name in policy.known]
-    regrets = policy.regrets.reshape(-1, len(node.states))[:most]
-    leads = np.sort(regrets, axis=1)[:, :2].max(axis=1).tolist()
-    rows = [
-        [
-            *states,
-            "any" if not row.any() else node.state_labels[row.argmin()],
-            worth(lead) if 0 < lead < np.inf else "",
-        ]
-        for states, row, lead in zip(
-            itertools.product(*(each.state_labels for each in known)), regrets, leads, strict=False
+    regrets, rows = policy.regrets.reshape(-1, len(node.states)), []
+    telling = np.flatnonzero(
+        regrets.any(axis=1)
+    ).tolist()  # the others cannot occur, or leave nothing to choose
+    for row in telling[:most]:
+        states = np.unravel_index(row, policy.regrets.shape[:-1])
+        lead = np.sort(regrets[row])[1]
+        labels = (each.state_labels[state] for each, state in zip(known, states, strict=True))
+        rows.append(
+            [*labels, node.state_labels[regrets[row].argmin()], worth(lead) if 0 < lead < np.inf else ""]
         )
-    ]
+    if len(rows) < len(regrets):
+        rest = f"{len(telling) - most:,} more rows" if len(telling) > most else "any"
+        rows.append([*("otherwise" * (not place) for place in range(len(known))), rest, ""])
     return [
         *(f"If {each.label} is" for each in known),
         "Choose" if known else "Always choose",

@@ -17,12 +17,14 @@ import inference
 import learning
 import reading
 import scoring
+import smoothing
 import window
 
 PARTS = {
     "inference": inference.run,
     "scoring": scoring.run,
     "diagnosis": diagnosis.run,
+    "smoothing": smoothing.run,
     "reading": reading.run,
     "window": window.run,
     "structure": learning.structure,

@@ -2,11 +2,10 @@
 
 import gzip
 import statistics
-import time
 from dataclasses import replace
 
 import numpy as np
-from measuring import milliseconds, print_table
+from measuring import milliseconds, print_table, timed
 
 import bnengine as bn
 from support.networks import two_layers
@@ -38,12 +37,6 @@ def cases(network, faults, seed):
     for row in range(CASES):
         chosen = (columns[k] for k in random.choice(len(columns), FINDINGS, replace=False))
         yield {column.name: column.states[column.codes[row]] for column in chosen}
-
-
-def timed(call, *arguments):
-    began = time.perf_counter()
-    answer = call(*arguments)
-    return time.perf_counter() - began, answer
 
 
 def peer_ranking(engine, faults, tests, evidence):

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import resource
+import time
 from pathlib import Path
 
 MEMORY_CAP = 12 * 2**30
@@ -33,6 +34,12 @@ def in_child(generator, *arguments, patience=120):
     child.kill()
     child.join()
     return items
+
+
+def timed(call, *arguments):
+    began = time.perf_counter()
+    answer = call(*arguments)
+    return time.perf_counter() - began, answer
 
 
 def peak_megabytes():

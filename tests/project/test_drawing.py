@@ -7,6 +7,7 @@ import pytest
 import bnengine as bn
 from bnstudio.project import examples, numbers, transfer
 from bnstudio.project.drawing.cards import card_rect
+from bnstudio.project.drawing.notes import note_rect
 from bnstudio.project.drawing.picture import picture
 from bnstudio.project.drawing.routing import Obstacles, route
 from bnstudio.project.drawing.svg import svg
@@ -37,6 +38,8 @@ def test_examples_are_finished_and_readable(example):
     document = example.document()
     assert not any(node.unfinished_count for node in document.network)
     assert_readable(document)
+    cards = Obstacles(card_rect(node, document.diagram.placements[node.id]) for node in document.network)
+    assert not any(cards.overlapping(note_rect(note)) for note in document.diagram.notes.values())
 
 
 def test_users_text_stays_text(tmp_path):

@@ -76,12 +76,10 @@ def route(source: Rect, target: Rect, obstacles: Obstacles) -> Route:
 def bow(source: Rect, target: Rect) -> Route:
     """For a temporal arc: a curve that keeps clear of any straight arc, or a loop at a card's top right."""
     if source == target:
-        x, y, turns = (
-            source.x + source.width - 4,
-            source.y + 2,
-            (math.pi * (1 + 1.5 * k / 24) for k in range(25)),
+        turns = (math.pi * (1 + 1.46 * k / 24) for k in range(25))
+        return tuple(
+            (source.x + source.width + 20 * math.cos(turn), source.y + 20 * math.sin(turn)) for turn in turns
         )
-        return tuple((x + 17 * math.cos(turn), y + 17 * math.sin(turn) - 2) for turn in turns)
     (x0, y0), (x1, y1) = source.centre, target.centre
     middle = (x0 + x1) / 2 + (y1 - y0) * 0.3, (y0 + y1) / 2 - (x1 - x0) * 0.3
     start, end = _edge_point(source, middle), _edge_point(target, middle)

@@ -95,7 +95,7 @@ class Storyboard:
         )
         for message in self._walk.distribute:
             children[message.source].append(message.target)
-        pitch = max(self._box(clique, 0, 0).width for clique in cliques) + _WIDEST * 0.9
+        pitch = max(self._box(clique, 0, 0).width for clique in cliques) + _WIDEST
         rects, rows = {}, itertools.count(0, _LINE * max(map(len, cliques)) + 50)
 
         def place(clique: int, depth: int) -> float:
@@ -115,7 +115,7 @@ class Storyboard:
             shapes += arrow(straight(rects[message.source], rects[message.target]), colour, width, 1.4)
         for edge in self._walk.collect:
             x, y = np.mean(straight(rects[edge.source], rects[edge.target]), axis=0).tolist()
-            texts = [elided(self._nodes[node].label, _WIDEST * 0.6, 11) for node in edge.separator] or [
+            texts = [elided(self._nodes[node].label, _WIDEST * 0.72, 11) for node in edge.separator] or [
                 "nothing"
             ]
             width, top = max(text_width(text, 11) for text in texts) + 12, y - 7 * len(texts)

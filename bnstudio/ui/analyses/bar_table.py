@@ -75,8 +75,13 @@ class BarTable(QTableView):
         figures.endResetModel()
 
     def fit_height(self, most_rows: int) -> None:
-        scrolling = 12 * (len(self.figures.columns) > 2)
-        self.setFixedHeight((min(len(self.figures.rows), most_rows) + 1) * ROW_HEIGHT + 6 + scrolling)
+        scrolling = 12 * (len(self.figures.columns) > 3)
+        self.setFixedHeight(
+            min(len(self.figures.rows), most_rows) * ROW_HEIGHT
+            + self.horizontalHeader().sizeHint().height()
+            + 2
+            + scrolling
+        )
 
 
 class _Cells(QStyledItemDelegate):

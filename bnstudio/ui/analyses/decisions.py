@@ -109,6 +109,4 @@ class DecisionsPanel(LiveAnalysis):
             titles, rows = policy_rows(network, name, policy)
             fields.set_headings(self.policy, titles)
             fields.fill(self.policy, rows)
-            if len(rows) < policy.choices.size:
-                return f"The policy has {policy.choices.size:,} rows, of which these are the first."
         return "" if solution.utilities else "There is no utility node yet, so every option is worth nothing."

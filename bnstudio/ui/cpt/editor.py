@@ -164,9 +164,7 @@ class TableEditor(QStackedWidget):
         self._transposed.setChecked(not self.model.in_columns)
         subject = selected if node or (selected and not selected.is_utility) else None
         self.setCurrentIndex(subject is not None)
-        self._hint.setText(
-            definition_text(self._subject.network, selected) if selected else _NO_NODE
-        )
+        self._hint.setText(definition_text(self._subject.network, selected) if selected else _NO_NODE)
         title = "Utilities" if node and node.is_utility else "Probability table"
         self.setWindowTitle(f"{title} of {subject.label}" if subject and not subject.is_decision else title)
         if subject:
