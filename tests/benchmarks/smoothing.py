@@ -1,5 +1,6 @@
 """Smoothing 1,000 slices, beside pyAgrum on the unrolled network; and how the time grows to 100,000."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -53,41 +54,46 @@ def peer_smoothing(kind, theirs, evidence, names):
     return np.array([engine.posterior(name).toarray() for name in names])
 
 
-def run(scratch, options):
+def row(network, evidence, chains):
+    """Our time, and the peer's with the ratio and the largest difference."""
     import pyagrum
 
+    own, course = timed(bn.track, network, evidence)
+    theirs, peers = in_pyagrum(bn.unroll(network)), []
+    names = [f"H{k}[{t}]" for k in range(chains) for t in range(SLICES)]
+    for kind in (pyagrum.LazyPropagation, pyagrum.ShaferShenoyInference):
+        with suppress(pyagrum.IncompatibleEvidence):  # P(evidence) has underflowed
+            peers.append(timed(peer_smoothing, kind, theirs, evidence, names))
+    if not peers:
+        return [milliseconds(own), "underflows", "", ""]
+    peer, answer = min(peers, key=lambda each: each[0])
+    gap = np.abs(np.vstack([course.smoothed[f"H{k}"] for k in range(chains)]) - answer).max()
+    return [milliseconds(own), milliseconds(peer), f"**{peer / own:.0f}x**", f"{gap:.0e}"]
+
+
+def run(scratch, options):
     rows, random = [], np.random.default_rng(options.seed)
     bn.track(coupled(random, 1, 2))  # loads the kernels
     for title, (chains, states) in SHAPES.items():
         network = coupled(random, chains, states)
         seen = {f"O{k}": [f"s{state}" for state in random.integers(states, size=MANY)] for k in range(chains)}
-        evidence = {f"{name}[{t}]": own[t] for name, own in seen.items() for t in range(SLICES)}
-        own, course = timed(bn.track, network, evidence)
-        theirs, names, peers = (
-            in_pyagrum(bn.unroll(network)),
-            [f"H{k}[{t}]" for k in range(chains) for t in range(SLICES)],
-            [],
+        sparse, full = (
+            row(
+                network,
+                {f"{name}[{t}]": own[t] for name, own in seen.items() for t in range(0, SLICES, step)},
+                chains,
+            )
+            for step in (10, 1)
         )
-        for kind in (pyagrum.LazyPropagation, pyagrum.ShaferShenoyInference):
-            try:
-                peers.append(timed(peer_smoothing, kind, theirs, evidence, names))
-            except pyagrum.GumException as error:
-                print(f"{title}: {kind.__name__} failed with {type(error).__name__}")
-        long = timed(bn.track, network, seen, MANY)[0]
-        if not peers:
-            rows.append([title, milliseconds(own), "fails", "", "", milliseconds(long)])
-            continue
-        peer, answer = min(peers, key=lambda each: each[0])
-        gap = np.abs(np.vstack([course.smoothed[f"H{k}"] for k in range(chains)]) - answer).max()
         rows.append(
-            [
-                title,
-                *map(milliseconds, (own, peer)),
-                f"**{peer / own:.0f}x**",
-                f"{gap:.0e}",
-                milliseconds(long),
-            ]
+            [title, *sparse, "; ".join(full[:2]), milliseconds(timed(bn.track, network, seen, MANY)[0])]
         )
-    print_table(
-        ["1,000 slices", "Ours, ms", "Peer, ms", "Ratio", "Largest difference", "100,000 slices, ms"], rows
-    )
+    header = [
+        "Ours, ms",
+        "Peer, ms",
+        "Ratio",
+        "Largest difference",
+        "All observed: ours; peer",
+        "100,000 slices, ms",
+    ]
+    print_table(["1,000 slices", *header], rows)

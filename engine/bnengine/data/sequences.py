@@ -65,6 +65,9 @@ def sequences(table: DataTable, id: str | None, time: str | None) -> Sequences:
     """With no `id` the table is one sequence. With no `time` its rows are in order."""
     if id is not None and id == time:
         raise BNError("The id and the time must be different columns.")
+    for name in {id, time} - {None, *table.by_name}:
+        for note in (note for note in table.notes if quoted(str(name)) in note):
+            raise BNError(f"{note} Give the ids and times as numbers, of which there can be any amount.")
     if table.weights is not None:
         raise BNError("Rows of a sequence cannot have weights.")
     subjects = np.zeros(len(table)) if id is None else _keys(table[id])

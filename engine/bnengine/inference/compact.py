@@ -49,7 +49,8 @@ class CompactTree:
         own = dense_links[ranges[:-1, dense_kernels.FIRST_LINK], dense_kernels.UP]
         dense_links[ranges[:-1, dense_kernels.FIRST_LINK], dense_kernels.DOWN] = own + len(possible)
         found = np.zeros(len(cliques), np.int64)
-        listing = ranges, dense_links, variables, sizes, values, *tree.scratch(), renumbered, found
+        (cursors,), (maps,), block = tree.scratch()
+        listing = ranges, dense_links, variables, sizes, values, cursors, maps, block, renumbered, found
         dense_kernels.list_entries(*listing, values[:0], renumbered[:0])
         self.entries = int(found.sum())
         if self.entries > MOST_ENTRIES:

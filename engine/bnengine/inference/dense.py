@@ -93,6 +93,12 @@ class DenseTree:
         """The whole schedule, for one thread."""
         return np.concatenate([steps for lanes in self._schedule for steps in lanes])
 
-    def scratch(self) -> tuple[Ints, Maps, Floats]:
-        cursors = np.empty((self._most_links + 2, kernels.STRIDES + 64), np.int64)
-        return cursors, np.empty((self._most_links + 1) * self._block + 1, np.uint32), np.empty(self._block)
+    def scratch(self, per_clique: bool = False) -> tuple[Ints, Maps, Floats]:
+        """Cursors, whose last row is for the block's length and outer axes; maps; and a block."""
+        sets = len(self.cliques) if per_clique else 1
+        cursors = np.zeros((sets, self._most_links + 3, kernels.STRIDES + 64), np.int64)
+        return (
+            cursors,
+            np.empty((sets, (self._most_links + 1) * self._block + 1), np.uint32),
+            np.empty(self._block),
+        )

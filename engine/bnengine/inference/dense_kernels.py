@@ -141,21 +141,28 @@ def propagate(
     variables: Ints,
     sizes: Ints,
     values: Floats,
-    cursors: Ints,
-    maps: Maps,
+    all_cursors: Ints,
+    all_maps: Maps,
     block: Floats,
     mode: int,
 ) -> None:
     """Run the steps: c collects clique c into its parent's link, and ~c distributes it to its other links.
 
     Targets must start at zero. A root's own link has one entry, which receives the tree's total.
+    If there are cursors and maps for each clique, they are made once and serve later runs too.
     """
     for step in steps:
         collecting = step >= 0
         clique = step if collecting else ~step
         first = cliques[clique, FIRST_LINK]
         count = cliques[clique + 1, FIRST_LINK] - first
-        length, outer = _map_links(clique, cliques, links, variables, sizes, cursors, maps)
+        is_kept = len(all_cursors) > 1
+        cursors, maps = all_cursors[clique * is_kept], all_maps[clique * is_kept]
+        if not (is_kept and cursors[-1, 0]):
+            cursors[-1, 0], cursors[-1, 1] = _map_links(
+                clique, cliques, links, variables, sizes, cursors, maps
+            )
+        length, outer = cursors[-1, 0], cursors[-1, 1]
         for link in range(1, count):
             cursors[link, _SOURCE] = links[first + link, UP]
             cursors[link, _TARGET] = -1 if collecting else links[first + link, DOWN]

@@ -57,10 +57,13 @@ class Triangulated:
 
     @cached_property
     def tree(self) -> DenseTree:
-        """Raises, before allocating, if the tree is past the limits."""
+        return self.branched_above(1000 if self._compiling else 20_000)
+
+    def branched_above(self, entries: int) -> DenseTree:
+        """Its tree, as `junction_tree` would branch it. Raises, before allocating, if that is past the limits."""
         check_entries(self.entries)
-        problem, branch_above = self.problem, 1000 if self._compiling else 20_000
-        cliques = junction_tree(problem.sizes, problem.scopes, self._elimination, branch_above)
+        problem = self.problem
+        cliques = junction_tree(problem.sizes, problem.scopes, self._elimination, entries)
         tree = DenseTree(problem, cliques, everywhere=self._compiling)
         if 8 * tree.length > MAX_EXACT_BYTES:
             raise TooLargeError(

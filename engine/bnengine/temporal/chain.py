@@ -19,6 +19,8 @@ from bnengine.model.unrolling import first_slice, later_slice
 from bnengine.progress import Progress
 from bnengine.temporal import kernels
 
+_MOST_KEPT = 500  # cliques whose index maps are kept from slice to slice
+_BRANCH_ABOVE = 60  # entries; the tree is run so often that even small cliques gain
 _SECONDS_PER_CALL, _SECONDS_PER_ENTRY = 0.1, 2e-8
 
 
@@ -51,7 +53,7 @@ class _Slice:
         families = [flat.families[node] for node in nodes] * with_families
         problem = Problem((1, *flat.sizes), tables, renumbered([outgoing, incoming, *singles, *families]))
         triangulated = Triangulated(problem, Purpose.COMPILING)
-        self._tree, self.entries = triangulated.tree, triangulated.entries
+        self._tree, self.entries = triangulated.branched_above(_BRANCH_ABOVE), triangulated.entries
         self._tables = np.concatenate([np.zeros(0), *map(flat.tables.__getitem__, members)], axis=None)
         lengths = [
             len(self._tables),
@@ -68,7 +70,7 @@ class _Slice:
         return (
             tree.steps,
             *tree.layout,
-            *tree.scratch(),
+            *tree.scratch(per_clique=len(tree.cliques) <= _MOST_KEPT),
             start if mode == LINEAR else logarithm(start),
             start.copy(),
             *fixed,

@@ -2,6 +2,7 @@
 
 A tree's marginals are its outgoing interface, its incoming one, each node, and then any families.
 The messages between slices are scaled at every step, so no length of sequence underflows.
+numba's cache does not see a change to `propagate`, so touch this file after one.
 """
 
 import math

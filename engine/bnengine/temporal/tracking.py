@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any, cast
 
 import numpy as np
 
@@ -40,26 +41,30 @@ class _Findings:
         if not len(network):
             raise BNError("The network has no nodes.")
         self.slices = check_slices(network.slices if slices is None else slices)
-        self.listed: list[tuple[Node, Sequence[int], Finding]] = []
         width = sum(len(node.states) for node in network)
         check_course_size(self.slices, 3 * width)
+        times: dict[tuple[int, Any], list[int]] = {}  # equal findings are entered together
         for name, value in (evidence or {}).items():
-            if (
-                name in network
-                and isinstance(value, list | tuple)
-                and all(isinstance(each, str | None) for each in value)
-            ):
-                node, times = network[name], dict[object, list[int]]()
-                for time, state in enumerate(value):
-                    times.setdefault(state, []).append(0 if node.static else time)
-                self.listed += [
-                    (node, own, as_finding(node, str(state)))
-                    for state, own in times.items()
-                    if state is not None
-                ]
+            is_listed = isinstance(value, list | tuple) and all(
+                isinstance(each, str | None) for each in value
+            )
+            if is_listed and name in network:
+                node = network[name]
+                for time, state in enumerate(cast(Sequence[str | None], value)):
+                    times.setdefault((node.id, state), []).append(0 if node.static else time)
             else:
                 node, time = node_and_slice(network, name)
-                self.listed.append((node, [time], as_finding(node, value)))  # type: ignore[arg-type]
+                given = (
+                    value
+                    if isinstance(value, str | Finding)
+                    else as_finding(node, cast(EvidenceValue, value))
+                )
+                times.setdefault((node.id, given), []).append(time)
+        self.listed = [
+            (network.by_id[node_id], sorted(own), as_finding(network.by_id[node_id], given))
+            for (node_id, given), own in times.items()
+            if given is not None
+        ]
         self.weights, self.log_scale = np.ones((self.slices, width)), 0.0
         for node, own, finding in self.listed:
             if own[-1] >= self.slices:
@@ -67,9 +72,7 @@ class _Findings:
                     f"{quoted(node.name)} has a finding in slice {own[-1]:,}, but the last is {self.slices - 1:,}."
                 )
             largest = max(finding.weights)
-            self.weights[own if len(own) > 1 else own[0], network.spans[node.name]] *= (
-                np.array(finding.weights) / largest
-            )
+            self.weights[own, network.spans[node.name]] *= np.array(finding.weights) / largest
             self.log_scale += len(own) * math.log(largest)
 
     @property
