@@ -177,6 +177,23 @@ def test_doing_deciding_and_time(run, tmp_path):
     for file, heading in (("oil.xdsl", "Decisions"), ("umbrella.xdsl", "Through time")):
         run("report", ASIA.with_name(file), "-o", "r.html")
         assert f"<h2>{heading}</h2>" in (tmp_path / "r.html").read_text("utf-8")
+    assert ">0.7<" in (tmp_path / "r.html").read_text("utf-8").partition("In later slices")[2]
+    run(
+        "sample",
+        ASIA.with_name("umbrella.xdsl"),
+        "-n",
+        "4",
+        "--slices",
+        "3",
+        "-e",
+        "rain[1]=no",
+        "-o",
+        "days.csv",
+    )
+    days = list(csv.reader((tmp_path / "days.csv").read_text("utf-8-sig").splitlines()))
+    assert days[0] == ["id", "time", "rain", "umbrella"] and [row[:3] for row in days[2::3]] == [
+        [k, "1", "no"] for k in "1234"
+    ]
 
     lines = (f"{unit},{day},{'ab'[(day // 10 + unit) % 2]}" for unit in range(20) for day in range(60))
     (tmp_path / "long.csv").write_text("unit,day,mood\n" + "\n".join(lines))

@@ -32,9 +32,8 @@ def infer(options: Namespace, progress: Progress) -> None:
         return
     if options.filtered:
         raise BNError("--filtered is for the plain beliefs of a dynamic network.")
-    network = bn.unroll(network) if network.slices else network
     engine = bn.Inference(network, options.method.lower(), samples=options.samples, seed=options.seed)
-    posteriors = engine.query(evidence, progress)
+    network, posteriors = engine.network, engine.query(evidence, progress)
     posteriors.check_possible()
     answer = _posteriors(posteriors)
     if posteriors.approximation:
@@ -119,7 +118,10 @@ def _decisions(engine: "bn.Inference", evidence: Evidence, progress: Progress) -
         known = itertools.product(*(network[each].states for each in policy.known))
         return [
             {"if": dict(zip(policy.known, states, strict=True)), "choose": network[name].states[choice]}
-            for states, choice in zip(known, policy.choices.ravel().tolist(), strict=True)
+            for states, choice, matters in zip(
+                known, policy.choices.flat, policy.regrets.any(axis=-1).flat, strict=True
+            )
+            if matters
         ]
 
     return {
@@ -171,7 +173,7 @@ def _text(document: Document, answer: Json) -> str:
         lines += [
             f"  {', '.join(map('='.join, rule['if'].items())) or 'always'}: {rule['choose']}"
             for rule in rules
-        ]
+        ] or ["  any"]
     for key, title in (("joint", "Joint posterior"), ("explanations", "Most probable explanations")):
         lines += ["", title] if key in answer else []
         for row in answer.get(key, []):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 import bnengine as bn
+from bnengine.inference.methods import refuse_if_dynamic
 from bnengine.inference.result import Course, Policy, Posteriors
 from bnengine.model.network import Network
 from bnengine.progress import Progress
@@ -27,6 +28,7 @@ class Engines:
         self._last: Inference | None = None
 
     def of(self, network: Network) -> "Inference":
+        refuse_if_dynamic(network)  # its engine would know the nodes by other names
         with self._lock:
             if self._last is None or self._last.network is not network:
                 self._last = bn.Inference(network)

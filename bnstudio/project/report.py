@@ -14,6 +14,7 @@ from bnengine.inference.methods import obstacle_to_beliefs
 from bnengine.model.network import Network
 from bnengine.model.node import Node
 from bnengine.model.table import ProbabilityTable
+from bnengine.model.unrolling import later_slice
 from bnengine.progress import Progress
 from bnstudio.project import numbers, sentences
 from bnstudio.project.answers import Engines, answered, policy_rows
@@ -80,6 +81,7 @@ def write_report(document: Document, path: PathLike, progress: Progress) -> None
         measures=measures,
         legend=legend(document.shown_remarks.values()),
         table_of=_table_of,
+        later=later_slice(network)[0] if network.temporal_arc_ids else network,
         reading=Reading.of,
         date=datetime.date.today().isoformat(),
         version=__version__,

@@ -79,9 +79,14 @@ def reasons_summary(document: Document, found: "Reasons") -> str:
     subject = (
         f"{quoted(hypothesis_text(document.network, found.hypothesis))} is at {percent(found.probability)}"
     )
+    made = [
+        quoted(finding_text(document, name))
+        for name in document.evidence.keys() - {each.node for each in found.findings}
+    ]
+    under = f" under {listing(sorted(made))}" * bool(made)  # interventions and decisions
     if not found.findings:
-        return f"{subject}, its prior. Enter findings to see what speaks for and against it."
-    parts = [f"{subject}, from a prior of {percent(found.prior)}."]
+        return f"{subject}, its prior{under}. Observe something to see what speaks for and against it."
+    parts = [f"{subject}, from a prior of {percent(found.prior)}{under}."]
     for sign, side in ((1, "for"), (-1, "against")):
         if strongest := [each for each in found.findings if sign * each.weight >= _NEGLIGIBLE][:1]:
             parts.append(

@@ -13,6 +13,7 @@ _GESTURES = {
     "Observe a state, or take it back": "Click it, or 1 to 9",
     "Rule a state out": "Shift-click it",
     "Enter a likelihood": "Right-click the node, or L",
+    "Set a state with do()": "Right-click it, or D",
     "Select several": "Drag across the canvas, or Ctrl-click",
     "Move the selection": "Drag it, or the arrow keys",
     "Go to the next node": "Alt and an arrow key",

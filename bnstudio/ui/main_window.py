@@ -189,6 +189,7 @@ class MainWindow(QMainWindow):
     def _show_canvas(self) -> None:
         self.toast.hide()
         self._pages.setCurrentWidget(self.canvas)
+        self.docks.close_those_behind()
         self.docks.bring_out()
         self._toolbar.show()
         self.canvas.setFocus()

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from bnengine.data.spelling import natural_order
 from bnengine.edits.reshaping import minimal_i_map
 from bnengine.model.network import Network
 from bnengine.model.node import Node
@@ -23,7 +24,7 @@ from bnstudio.ui.canvas.canvas import Canvas
 from bnstudio.ui.commands.registry import Command
 from bnstudio.ui.docks import Area, Docks
 from bnstudio.ui.ordering import ask_order
-from bnstudio.ui.picker import Choice, Picker, pick_node
+from bnstudio.ui.picker import Choice, Picker
 from bnstudio.ui.walkthrough import show_walkthrough
 
 
@@ -110,14 +111,15 @@ class Reasoning:
                 controller.select(Selection.of_node(child))
                 self._docks.focus(self.course.windowTitle(), self._canvas)
 
-        prompt = f"From {parent.label} to the next slice's…"
-        pick_node(
-            self._canvas,
-            controller.document.network,
-            prompt,
-            draw,
-            lambda node: parent.id not in node.temporal_parents,
+        nodes = sorted(
+            controller.document.network, key=lambda node: (node is not parent, natural_order(node.label))
         )
+        choices = [
+            Choice(node.label, "itself" * (node is parent), partial(draw, node.id))
+            for node in nodes
+            if parent.id not in node.temporal_parents
+        ]
+        Picker(self._canvas, f"From {parent.label} to the next slice's…", choices)
 
     def _add_template(self, hidden: bool) -> None:
         part = timeline.template(hidden)

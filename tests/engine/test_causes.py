@@ -6,7 +6,11 @@ import pytest
 from pytest import approx
 
 import bnengine as bn
+from bnengine.formats.exchange import NetworkFile
+from bnengine.formats.registry import read_file, write_file
 from bnengine.graph import identification
+from bnengine.model.diagram import Diagram
+from bnengine.model.evidence import Case, Finding
 from bnengine.model.table import ProbabilityTable
 from support.networks import binary, full_joint, marginal
 
@@ -135,3 +139,15 @@ def test_graphs_whose_answers_are_known(arcs, links, identifiable):
     assert bool(effect.formula) == identifiable
     if identifiable:
         assert effect.values == approx(by_cutting(network, "X", "Y"))
+
+
+@pytest.mark.parametrize("name", ["out.xdsl", "out.dne"])
+def test_no_export_turns_an_intervention_into_an_observation(tmp_path, name):
+    network = binary(A=0.3, B=("A", [0.2, 0.9]))
+    findings = {0: Finding.observed(network["A"], 0), 1: Finding.intervened(network["B"], 1)}
+    notes = write_file(NetworkFile(network, Diagram(), findings, (Case("both", findings),)), tmp_path / name)
+    content = read_file(tmp_path / name)
+    assert {
+        node for each in (content.findings, *(case.findings for case in content.cases)) for node in each
+    } == {0}
+    assert any("interventions" in note for note in notes)

@@ -12,8 +12,7 @@ import bnengine as bn
 from bnengine.edits.structure import add_arc
 from bnengine.model.decisions import UTILITY_STATES, Decision, Utility
 from bnengine.model.table import ProbabilityTable
-from support.networks import binary, full_joint, marginal
-from support.shared import shared
+from support.networks import ASIA, binary, full_joint, marginal
 
 
 def diagram(random):
@@ -100,7 +99,7 @@ def test_the_optimum_each_option_and_the_value_of_information(seed):
         assert bn.values_of_information(network, "D2")["H"] == approx(gain, abs=1e-9)
 
 
-def test_beliefs_follow_the_policy_and_a_later_finding_does_not_change_it():
+def test_beliefs_follow_the_policy_and_a_finding_downstream_shows_a_decision_to_be_past():
     network = binary(
         Rain=0.3,
         Cloud=("Rain", [0.2, 0.9]),
@@ -115,25 +114,8 @@ def test_beliefs_follow_the_policy_and_a_later_finding_does_not_change_it():
     followed = binary(
         Rain=0.3, Cloud=("Rain", [0.2, 0.9]), Take=("Cloud", [0, 1]), Wet=("Rain Take", [0, 0, 1, 0.1])
     )
-    for evidence in ({}, {"Wet": "1"}):
-        assert bn.Inference(network).query(evidence)["Take"] == approx(
-            marginal(followed, full_joint(followed, evidence), ["Take"])
-        )
-
-
-def test_every_real_influence_diagram_that_opens_is_solved():
-    solved = 0
-    for path in sorted(shared("real-files/networks").glob("*/*")):
-        try:
-            network = bn.read_network(path)
-        except bn.BNError:
-            continue
-        if network.is_influence_diagram:
-            network = bn.unroll(network) if network.slices else network
-            solution = bn.solve(network)
-            assert all(
-                np.nanmax(options) <= solution.expected_utility + 1e-6
-                for options in solution.options.values()
-            ), path.name
-            solved += 1
-    assert solved >= 4
+    assert bn.Inference(network).query()["Wet"] == approx(marginal(followed, full_joint(followed), ["Wet"]))
+    oil, closed = bn.read_network(ASIA.with_name("oil.xdsl")), {"result": "closed"}
+    assert bn.solve(oil, closed).options["drill"] == approx([77.5, -10])
+    assert bn.values_of_information(oil, "drill", closed)["oil"] == approx(14.583, abs=1e-3)
+    assert bn.Inference(oil).query({"result": "none"})["test"].tolist() == [0, 1]

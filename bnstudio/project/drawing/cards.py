@@ -226,12 +226,12 @@ def card_rows(node: Node, reading: Reading, colours: Colours) -> list[Shape]:
         name = elided(labels[state], names_width, TEXT_SIZE)
         shapes += [Label(PAD, y, name, TEXT_SIZE, ink), Box(Rect(left, y - 4.5, length, 9), 0, colours.track)]
         if beliefs:
-            belief = beliefs[state]
+            belief = _standing(reading.worth, state) if reading.worth else beliefs[state]
             if belief:
                 shapes.append(Box(Rect(left, y - 4.5, max(length * belief, 1), 9), 0, bar))
             if reading.intervals:
                 shapes += _whisker(left, y, length, reading.intervals[state], colours)
-            elif reading.before and abs(reading.before[state] - belief) > 0.005:
+            elif reading.before and not reading.worth and abs(reading.before[state] - belief) > 0.005:
                 mark = mix(colours.surface, colours.text, 0.55)
                 shapes.append(
                     Box(Rect(left + (length - 1.5) * reading.before[state], y - 6.5, 1.5, 13), 0, mark)
@@ -254,6 +254,14 @@ def card_rows(node: Node, reading: Reading, colours: Colours) -> list[Shape]:
         text = elided(text, width - PAD, 11)
         shapes.append(Label(width / 2, HEADER + 5 + ROW * (row + 0.5), text, 11, colours.muted, 0.5))
     return shapes + _approximate_tag(node, reading, colours)
+
+
+def _standing(worths: tuple[float, ...], option: int) -> float:
+    """The length of an option's bar: full for the best, short for the worst, and none if it is impossible."""
+    if math.isnan(worths[option]):
+        return 0.0
+    best, worst = float(np.nanmax(worths)), float(np.nanmin(worths))
+    return 1 - 0.9 * (best - worths[option]) / (best - worst) if not math.isclose(best, worst) else 1.0
 
 
 def _whisker(

@@ -36,7 +36,9 @@ class Storyboard:
     def __init__(self, document: Document, walk: "Walkthrough", colours: Colours) -> None:
         self._walk, self._colours, self._nodes = walk, colours, walk.network.by_id
         centres = {
-            node.id: card_rect(node, document.diagram.placements[node.id]).centre for node in document.network
+            node.id: card_rect(node, document.diagram.placements[node.id]).centre
+            for node in document.network
+            if node.id in self._nodes
         }
         self._pills = {node: self._box([node], *centre) for node, centre in centres.items()}
         self._obstacles = Obstacles(self._pills.values())
@@ -205,8 +207,10 @@ class Storyboard:
             ),
         ):
             for count, message in enumerate(messages, 1):
-                shares = ", ".join(
-                    decimal(share, 3) for share in message.shares.ravel()[:_MOST_SHARES].tolist()
+                states = itertools.product(*(self._nodes[node].state_labels for node in message.separator))
+                figures = zip(states, message.shares.ravel()[:_MOST_SHARES].tolist(), strict=False)
+                shares = "; ".join(
+                    f"{', '.join(labels)} {decimal(share, 3)}".strip() for labels, share in figures
                 )
                 text = (
                     f"The clique of {self._names(walk.cliques[message.source])} sums its table down to "

@@ -33,7 +33,7 @@ def _sets(network: Network, sets: list[list[str]]) -> str:
 def _verdict(network: Network, effect: "Effect", treatment: str) -> str:
     if not effect.formula:
         return (
-            f"No. Hidden causes link {_sets(network, [effect.hedge])} in a hedge, so networks that fit any data "
+            f"No. Hidden causes link {_sets(network, [effect.hedge])} (a hedge), so networks that fit any data "
             "equally well can differ in this effect. Observe one of those causes, or experiment."
         )
     if effect.back_doors:

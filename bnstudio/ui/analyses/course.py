@@ -10,9 +10,11 @@ from PySide6.QtWidgets import QLabel
 
 import bnengine as bn
 from bnengine.arrays import Floats
-from bnengine.errors import BNError, quoted
+from bnengine.errors import BNError, counted, quoted
 from bnengine.limits import MAX_SLICES
+from bnengine.model.meanings import usual_state
 from bnengine.progress import Progress
+from bnstudio.control.controller import Notice
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import timeline
 from bnstudio.project.document import Document
@@ -72,9 +74,7 @@ class CoursePanel(LiveAnalysis):
         layout = self.layout()
         assert layout
         layout.addWidget(self._findings)
-        self.slices.valueChanged.connect(
-            lambda count: self._apply("Change the slices", partial(timeline.set_slices, slices=count))
-        )
+        self.slices.valueChanged.connect(self._set_slices)
         self.shown.valueChanged.connect(self._go_to)
         self.grid.horizontalHeader().sectionClicked.connect(self._go_to)
         self.controller.document_changed.connect(self._reflect)
@@ -84,6 +84,13 @@ class CoursePanel(LiveAnalysis):
     def _apply(self, text: str, edit: Callable[[Document], Document]) -> None:
         if not self.controller.apply(text, edit):
             self._reflect()
+
+    def _set_slices(self, count: int) -> None:
+        before = len(self.controller.document.evidence)
+        self._apply("Change the slices", partial(timeline.set_slices, slices=count))
+        if lost := before - len(self.controller.document.evidence):
+            text = f"Took back {counted(lost, 'finding')} past the last slice. Undo brings them back."
+            self.controller.noticed.emit(Notice(text))
 
     def _go_to(self, number: int) -> None:
         self._apply("Go to a slice", partial(timeline.go_to, shown=number))
@@ -153,7 +160,10 @@ class CoursePanel(LiveAnalysis):
         if not (self.curves and self.is_in_front):
             return
         node, document = self._network.by_id[self.node.currentData()], self.controller.document
-        chosen = self.state.currentData() if self.state.property("node") == node.id else _ALL
+        usual = (
+            usual_state(node) if len(node.states) == 2 else _ALL
+        )  # one curve can be scaled to fill the plot
+        chosen = self.state.currentData() if self.state.property("node") == node.id else usual
         self.state.clear()
         for state, text in enumerate(("All states", *node.state_labels), _ALL):
             self.state.addItem(text, state)

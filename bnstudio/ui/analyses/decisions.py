@@ -97,7 +97,7 @@ class DecisionsPanel(LiveAnalysis):
         )
         policy = solution.policies.get(name)
         self._made.setText(
-            f"{quoted(network[name].label)} has been made. Take that finding back to see its policy."
+            f"{quoted(network[name].label)} has been made, as the findings show. Take them back to see its policy."
         )
         self._made.setVisible(policy is None)
         self.policy.setVisible(policy is not None)

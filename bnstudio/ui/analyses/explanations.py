@@ -28,7 +28,7 @@ class ExplanationsPanel(LiveAnalysis):
         self.choice.setToolTip("Choose some nodes to sum the others out")
         self._found: list[Explanation] = []
         self._network = Network()
-        self._observed: set[str] = set()
+        self._observed: dict[str, str] = {}
         self._count = configured(
             QSpinBox(),
             minimum=1,
@@ -66,7 +66,11 @@ class ExplanationsPanel(LiveAnalysis):
 
     def present(self, document: Document, answer: list[Explanation]) -> str:
         self._found, self._network = answer, document.network
-        self._observed = {name for name, finding in document.evidence.items() if finding.state is not None}
+        self._observed = {
+            name: " (set)" if finding.is_intervention else " (observed)"
+            for name, finding in document.evidence.items()
+            if finding.state is not None
+        }
         rows, tiny = [], answer[0].probability < 0.001
         for rank, found in enumerate(answer, 1):
             changes = ", ".join(": ".join(self._labels(found, name)) for name in self._changes(found)[:6])
@@ -99,7 +103,7 @@ class ExplanationsPanel(LiveAnalysis):
         labelled = ((name, *self._labels(found, name)) for name in names)
         self.states.show_rows(
             [
-                Row("• " * (name in changes) + node, state + " (observed)" * (name in self._observed))
+                Row("• " * (name in changes) + node, state + self._observed.get(name, ""))
                 for name, node, state in labelled
             ]
         )

@@ -4,8 +4,7 @@ import itertools
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QListWidgetItem
 
 from bnengine.errors import BNError, counted, listing, quoted
 from bnengine.graph import separation
@@ -19,17 +18,11 @@ from bnstudio.ui.analyses.choices import SetChoice
 from bnstudio.ui.analyses.live import CanvasAnalysis
 from bnstudio.ui.canvas.spotlight import Spotlight
 from bnstudio.ui.canvas.surface import Surface
+from bnstudio.ui.text_list import TextList
 from bnstudio.ui.theme import theme
-from bnstudio.ui.widgets import button, column, combo, configured, label
+from bnstudio.ui.widgets import button, column, combo, label
 
 _MOST_PATHS = 30
-
-
-def text_list(name: str) -> QListWidget:
-    view = configured(QListWidget(), accessibleName=name, wordWrap=True)
-    view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    view.setTextElideMode(Qt.TextElideMode.ElideNone)
-    return view
 
 
 def _names(network: Network, nodes: Collection[int]) -> str:
@@ -58,7 +51,7 @@ class PathsPanel(CanvasAnalysis):
         self.first, self.second = SetChoice(self.controller, "Between"), SetChoice(self.controller, "and")
         self.given = SetChoice(self.controller, "given", "The findings")
         self.verdict, self._separator = label(role="strong", wrap=True), label(wrap=True)
-        self.paths, self._use = text_list("Paths"), button("Use it as given", self._use_separator)
+        self.paths, self._use = TextList("Paths"), button("Use it as given", self._use_separator)
         self._found: _Paths | None = None
         results = column(self.verdict, self.paths, self._separator, self._use, grow=self.paths)
         self.assemble(
@@ -151,7 +144,7 @@ class ReachPanel(CanvasAnalysis):
         super().__init__(workspace, "Reach", canvas)
         self.question = combo("Question", self._QUESTIONS, lambda _: self.recompute())
         self.question.setMaximumWidth(400)
-        self.sentence, self.statements = label(wrap=True), text_list("Local Markov statements")
+        self.sentence, self.statements = label(wrap=True), TextList("Local Markov statements")
         results = column(
             self.sentence,
             label("Every node's local Markov statement", "muted"),

@@ -25,7 +25,7 @@ class ReasonsPanel(TargetAnalysis):
         self.summary, self.sentence = label(wrap=True), label(wrap=True)
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.sentence.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
-        self.chart = Ranking("Weight of each finding", "No finding is entered.", chart=True)
+        self.chart = Ranking("Weight of each finding", "Nothing is observed.", chart=True)
         self.chart.axis = 0.5
         sides = row(label("◀ against", "muted"), STRETCH, label("for ▶", "muted"))
         method = label(

@@ -13,10 +13,10 @@ from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
 from bnstudio.project.document import Arc, Document, Look
 from bnstudio.project.numbers import decimal
-from bnstudio.ui.analyses.independence import text_list
 from bnstudio.ui.analyses.live import CanvasAnalysis, LiveAnalysis
 from bnstudio.ui.canvas.spotlight import Spotlight
 from bnstudio.ui.canvas.surface import Surface
+from bnstudio.ui.text_list import TextList
 from bnstudio.ui.widgets import column, label
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class EssentialPanel(CanvasAnalysis):
         self.size_text, self.summary, self.colliders = (
             label(wrap=True),
             label(wrap=True),
-            text_list("v-structures"),
+            TextList("v-structures"),
         )
         results = column(
             self.summary, self.colliders, label("Size", "strong"), self.size_text, grow=self.colliders
@@ -84,7 +84,7 @@ class ImplicationsPanel(LiveAnalysis):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "Tests")
-        self.summary, self.statements = label(wrap=True), text_list("Implied independences")
+        self.summary, self.statements = label(wrap=True), TextList("Implied independences")
         results = column(self.summary, self.statements, grow=self.statements)
         self.assemble(
             "Does the data agree with the graph?", "G tests of its implied independences", column(), results
@@ -121,6 +121,6 @@ class ImplicationsPanel(LiveAnalysis):
             claim += given and f", given {given}"
             verdict = "Refuted" if each.adjusted < _LEVEL else "Not refuted"
             self.statements.addItem(
-                f"{claim}\n{verdict}: p = {decimal(each.p_value, 2)}, or {decimal(each.adjusted, 2)} corrected"
+                f"{claim}\n{verdict}: p = {decimal(each.p_value, 2)} alone, and {decimal(each.adjusted, 2)} among all"
             )
         return ""

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from bnengine.errors import BNError, counted, quoted
 from bnengine.model.evidence import Case, Expectation
@@ -13,6 +13,7 @@ from bnstudio.project import edits, sentences
 from bnstudio.project.entries import cell_text
 from bnstudio.project.numbers import decimal
 from bnstudio.ui.dialogs import Form
+from bnstudio.ui.text_list import TextList
 from bnstudio.ui.widgets import column, configured, label
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ def suggest_fix(owner: QWidget, workspace: Workspace, case: Case, expected: Expe
             )
             return
         cells = [sentences.cell_of(network, remedy.parameter) for remedy in found]
-        choices = configured(QListWidget(), accessibleName="Changes", wordWrap=True, minimumWidth=480)
+        choices = configured(TextList("Changes"), minimumWidth=480)
         for cell, remedy in zip(cells, found, strict=True):
             cost = (
                 f"This breaks {counted(remedy.breaks, 'other check')}."

@@ -77,7 +77,7 @@ class EvidencePanel(QWidget):
             return
         self.tree.viewport().update()
         self._count.setText(
-            f"{f'Slice {after.slice}' if after.network.slices else 'Findings'} ({len(after.findings)})"
+            f"In slice {after.slice}" if after.network.slices else f"Findings ({len(after.findings)})"
         )
         self._clear.setEnabled(bool(after.findings or after.timeline))
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QListWidgetItem, QWidget
 
 from bnengine.errors import counted
 from bnstudio.control.workspace import Workspace
 from bnstudio.project.problems import Problem
+from bnstudio.ui.text_list import TextList
 from bnstudio.ui.theme import theme
-from bnstudio.ui.widgets import button, column, configured, label, row, set_role
+from bnstudio.ui.widgets import button, column, label, row, set_role
 
 _MOST_LISTED = 300
 
@@ -21,9 +21,7 @@ class ProblemsPanel(QWidget):
         self._controller, self._watch = workspace.controller, workspace.problems
         self._listed: list[Problem] = []
         self.summary = label(role="muted", wrap=True)
-        self.list = configured(QListWidget(), accessibleName="Problems", wordWrap=True)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.list = TextList("Problems")
         layout = column(
             label("What is left to put right?", "strong"), self.summary, self.list, grow=self.list
         )

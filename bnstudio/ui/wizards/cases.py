@@ -1,6 +1,5 @@
 """Asks how to simulate cases, or which file of cases to score or attach."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +16,7 @@ from bnstudio.control.controller import Notice
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import edits
 from bnstudio.project.document import Document
+from bnstudio.project.findings import clear
 from bnstudio.ui.dialogs import FileChooser, Form
 from bnstudio.ui.exporting import Exporting
 from bnstudio.ui.importing.matching_dialog import MatchingDialog
@@ -37,9 +37,9 @@ def ask_to_simulate(owner: QWidget, workspace: Workspace, exporting: Exporting) 
         QSpinBox(), maximum=10**9, accessibleName="Seed", toolTip="The same seed gives the same cases"
     )
     given = configured(
-        QCheckBox(f"Given the evidence ({counted(len(current.findings), 'finding')})"),
-        checked=bool(current.findings),
-        enabled=bool(current.findings),
+        QCheckBox(f"Given the evidence ({counted(len(current.evidence), 'finding')})"),
+        checked=bool(current.evidence),
+        enabled=bool(current.evidence),
     )
     form = QFormLayout()
     for field in (rows, gaps, seed):
@@ -52,9 +52,7 @@ def ask_to_simulate(owner: QWidget, workspace: Workspace, exporting: Exporting) 
         def write(document: Document, path: Path, progress: Progress) -> list[str]:
             from bnstudio.project.cases import write_simulated  # loads pyarrow
 
-            return write_simulated(
-                document if conditioned else replace(document, findings={}), *settings, path, progress
-            )
+            return write_simulated(document if conditioned else clear(document), *settings, path, progress)
 
         exporting.ask("Simulated cases", WRITTEN_EXTENSIONS, write, f"{workspace.file.name} cases")
 

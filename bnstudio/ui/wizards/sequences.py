@@ -58,7 +58,7 @@ class SequencesWizard(Wizard):
         self._adopt = adopt
         self.subject, self.time = combo("Id column", {}), combo("Time column", {})
         self.algorithm, self.seed = (
-            combo("Search", {key: ALGORITHMS[key][0] for key in SEARCHES}),
+            combo("Search", fields.titled({key: ALGORITHMS[key] for key in SEARCHES})),
             fields.seed_field(),
         )
         self.estimator, self.runs = (

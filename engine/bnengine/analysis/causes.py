@@ -67,8 +67,8 @@ def causal_effect(subject: Subject, treatment: str, outcome: str, progress: Prog
     engine = engine_of(subject)
     network, x, y = engine.network, engine.network[treatment], engine.network[outcome]
     _check_pair(network, treatment, outcome)
-    if network.is_influence_diagram or network.slices:
-        raise BNError("Effects are identified in networks without decisions and time slices.")
+    if network.is_influence_diagram:
+        raise BNError("This is not worked out for a network with decisions.")
     for node in (node for node in (x, y) if node.unobserved):
         raise BNError(f"{quoted(node.label)} is marked as unobserved, so no data could show this effect.")
     found = identify(network, x.id, y.id)

@@ -7,7 +7,7 @@ import numpy as np
 
 from bnengine.analysis.situation import Subject, engine_of
 from bnengine.arrays import Floats
-from bnengine.errors import BNError, ImpossibleEvidenceError, quoted
+from bnengine.errors import BNError, quoted
 from bnengine.graph.separation import descendants
 from bnengine.inference.decisions import decisions_in_order, optimise, set_states
 from bnengine.inference.engine import Inference
@@ -57,13 +57,7 @@ def solve(subject: Subject, evidence: Evidence | None = None, progress: Progress
     total, utilities = _expected(engine, evidence, progress)
 
     def committed(name: str, state: str) -> float:
-        optimum = optimise(network, made := {**evidence, name: state}, progress)
-        try:
-            return (
-                _expected(Inference(network), made, progress)[0] if optimum.late else optimum.expected_utility
-            )
-        except ImpossibleEvidenceError:
-            return math.nan
+        return optimise(network, {**evidence, name: state}, progress).expected_utility
 
     options = {
         node.name: np.array([committed(node.name, state) for state in node.states])

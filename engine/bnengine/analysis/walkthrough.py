@@ -14,6 +14,7 @@ from bnengine.errors import BNError, TooLargeError
 from bnengine.graph.separation import digraph
 from bnengine.graph.triangulation import best_elimination
 from bnengine.inference.factors import Factor, logarithm, normalised, product
+from bnengine.inference.methods import refuse_if_dynamic
 from bnengine.inference.planning import check_entries
 from bnengine.limits import MAX_WALKED_ENTRIES, MAX_WALKED_NODES
 from bnengine.model.evidence import Evidence
@@ -58,13 +59,16 @@ def walk_through(
     network: Network, evidence: Evidence | None = None, order: Sequence[str] | None = None
 ) -> Walkthrough:
     """Hugin's algorithm as the textbooks give it. The nodes are eliminated in this `order`, or in a good one."""
+    refuse_if_dynamic(network)
     if not 0 < len(network) <= MAX_WALKED_NODES:
         raise TooLargeError(f"The step-through is for networks of 1 to {MAX_WALKED_NODES} nodes.")
     if order is not None and sorted(order) != sorted(network.by_name):
         raise BNError("The order must name every node once.")
     situation = Situation(network, evidence, None)
     situation.engine.check_possible(evidence)
-    network = situation.network
+    network = Network(
+        tuple(cut for cut, node in zip(situation.network, network, strict=True) if not node.is_utility)
+    )
     graph = networkx.moral_graph(arcs := digraph(network))
     marriages = [(a, b) for a, b in graph.edges if not arcs.has_edge(a, b) and not arcs.has_edge(b, a)]
     removals = []

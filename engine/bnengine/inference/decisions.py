@@ -1,6 +1,7 @@
 """Influence diagrams, solved exactly by eliminating variables in the reverse of the order in which they become known.
 
 Decisions are made in the order of their arcs, and nothing once known is forgotten (Jensen, Jensen and Dittmer).
+One upstream of a finding has been made already. If nobody says how, its options start out equally likely.
 """
 
 import math
@@ -11,7 +12,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bnengine.arrays import Flags
-from bnengine.graph.separation import descendants
 from bnengine.inference.factors import Factor, logarithm, product
 from bnengine.inference.flat import FlatNetwork
 from bnengine.inference.planning import check_entries
@@ -73,13 +73,10 @@ def decisions_in_order(network: Network) -> list[Node]:
 
 @dataclass(frozen=True)
 class Optimum:
-    """`expected_utility` is NaN if the findings are impossible. It leaves out the `late` ones, which lie
-    downstream of a decision that is still open and so cannot be known when that is made.
-    """
+    """`expected_utility` is NaN if the findings are impossible. There are `policies` for the decisions still open."""
 
     policies: dict[str, Policy]
     expected_utility: float
-    late: tuple[str, ...]
 
 
 def optimise(
@@ -88,10 +85,12 @@ def optimise(
     """`foreseen` is a node, and a decision before which it is to be seen although no arc says so."""
     made, decisions, place = set_states(network, evidence), decisions_in_order(network), network.position
     plain = cut_network(network, made, {})
-    flat, open_ones = FlatNetwork(plain), [node for node in decisions if node.id not in made]
-    downstream = descendants(plain, (node.id for node in open_ones)) - {node.id for node in open_ones}
-    late = tuple(name for name in evidence or {} if network[name].id in downstream)
-    weights, _ = flat.weights({name: value for name, value in (evidence or {}).items() if name not in late})
+    flat, past = (
+        FlatNetwork(plain),
+        plain.ancestors(child for name in evidence or {} for child in plain[name].parents),
+    )
+    open_ones = [node for node in decisions if node.id not in made and node.id not in past]
+    weights, _ = flat.weights(evidence)
     known_at: dict[int, int] = {}
     for stage, node in enumerate(decisions):
         for seen in (*node.parents, *([foreseen[0]] if foreseen and foreseen[1] == node.id else [])):
@@ -129,7 +128,7 @@ def optimise(
                 elimination.average(variable)
     is_possible = float(product(elimination.chances).logs) > -math.inf
     expected = float(product(elimination.utilities).logs) if is_possible else math.nan
-    return Optimum({node.name: policies[node.name] for node in open_ones}, expected, late)
+    return Optimum({node.name: policies[node.name] for node in open_ones}, expected)
 
 
 class _Elimination:

@@ -34,6 +34,7 @@ from bnengine.limits import MAX_EXPLANATIONS, MAX_JOINT_CELLS, check_data_size
 from bnengine.model.evidence import Do, Evidence, EvidenceValue, Finding, as_finding
 from bnengine.model.network import Network
 from bnengine.model.node import repeated
+from bnengine.model.unrolling import unroll
 from bnengine.progress import Progress
 
 _UNWATCHED = Progress()
@@ -49,6 +50,7 @@ class Inference:
     """Answers queries on one network, and compiles when it needs to.
 
     The default method is exact unless the network is too large for that; it then samples, and says so.
+    A dynamic network is unrolled, so its nodes are `Rain[0]` and so on; `track` is far quicker on many slices.
     """
 
     def __init__(
@@ -63,6 +65,7 @@ class Inference:
         self._start_on(network)
 
     def _start_on(self, network: Network) -> None:
+        self._given, network = network, unroll(network) if network.slices else network
         self._flat = FlatNetwork(cut_network(network, {}, {}) if network.is_influence_diagram else network)
         self.network, self.exact = network, JunctionTreeMethod(self._flat, self._planner)
         self._last_cut: tuple[object, Inference] | None = None
@@ -94,7 +97,7 @@ class Inference:
 
     def update(self, network: Network) -> None:
         """Go on with an edited network. Only a changed structure is triangulated again."""
-        if network is not self.network:
+        if network is not self._given:
             self._start_on(network)
 
     def prepare(self) -> None:

@@ -1,5 +1,6 @@
 """The ways of computing posteriors, by the names that programs and people use."""
 
+from bnengine.errors import UnsolvedError
 from bnengine.model.network import Network
 
 DEFAULT_METHOD = "junction-tree"
@@ -12,6 +13,11 @@ METHODS = {
     SAMPLING: "Likelihood weighting",
 }
 DEFAULT_SAMPLES = 100_000
+
+
+def refuse_if_dynamic(network: Network) -> None:
+    if network.slices:
+        raise UnsolvedError("This needs an ordinary network. Unroll the dynamic one first.")
 
 
 def obstacle_to_beliefs(network: Network) -> str:

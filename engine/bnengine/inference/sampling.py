@@ -39,7 +39,8 @@ def sample(
     if rows < 1 or not 0 <= gaps < 1 or not len(network):
         raise BNError("Simulating needs a node, at least one case, and a share of gaps from 0 to below 1.")
     progress, random = progress or Progress(), np.random.default_rng(seed)
-    engine = Inference(network).under(evidence, progress)
+    whole = Inference(network)
+    network, engine = whole.network, whole.under(evidence, progress)
     flat = engine.exact.flat
     check_data_size(rows, len(network), len(flat) - len(network))
     weights, _ = flat.weights(evidence)

@@ -6,6 +6,7 @@ import numpy as np
 
 from bnengine.data.matching import coded_columns
 from bnengine.data.table import DataTable
+from bnengine.errors import BNError
 from bnengine.learning.counts import Counter
 from bnengine.learning.independence import independence_tests
 from bnengine.model.network import Network
@@ -30,6 +31,8 @@ def check_independences(
 
     A statement is left out if one of its nodes has no column.
     """
+    if network.slices:
+        raise BNError("The rows of a dynamic network depend on each other, so these tests do not apply.")
     columns, progress = coded_columns(network, table), progress or Progress()
     order = [network.by_id[node] for node in network.order if node in columns]
     places = {node.id: place for place, node in enumerate(order)}

@@ -49,11 +49,10 @@ def test_each_file_gives_its_answer(key):
         for k, finding in content.findings.items()
     }
     assert found == expected.get("evidence", {})
-    if expected["kind"] == "influence-diagram" or "temporal_arcs" in expected:
-        assert sum(len(node.temporal_parents) for node in network) == expected.get("temporal_arcs", 0)
-        with pytest.raises(bn.BNError, match="not solve it"):
-            bn.Inference(network)
-        return
+    assert len(network.temporal_arc_ids) == expected.get("temporal_arcs", 0)
+    if expected["kind"] == "influence-diagram":
+        solution = bn.solve(network, found)
+        assert all(max(worths) <= solution.expected_utility + 1e-9 for worths in solution.options.values())
     result = bn.Inference(network).query(found)
     for node, beliefs in expected.get("marginals", expected.get("posterior_marginals", {})).items():
         assert result[node] == approx(beliefs, abs=expected["tolerance"])

@@ -34,9 +34,9 @@ def write(content: NetworkFile) -> tuple[str, list[str]]:
     out = Outgoing(content, "XDSL", _HOLDS, Identifiers(), Identifiers())
     network, nodes = out.network, out.parents_first
     transitions = [_transition(out, node) for node in nodes if node.transition]
-    cases = list(content.cases)
-    if content.findings:
-        cases.append(Case(_CURRENT_CASE, content.findings))
+    cases = list(out.content.cases)
+    if out.content.findings:
+        cases.append(Case(_CURRENT_CASE, out.content.findings))
         out.notes.append(f"The evidence is written as the case {quoted(_CURRENT_CASE)}.")
     genie = branch(
         "genie",

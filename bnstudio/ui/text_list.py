@@ -1,0 +1,34 @@
+"""A list of sentences, which wrap."""
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem
+
+from bnstudio.ui.cpt.model import Index
+from bnstudio.ui.widgets import configured
+
+_PADDING, _ICON = 20, 30
+
+
+class TextList(QListWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        configured(self, accessibleName=name, wordWrap=True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.setResizeMode(self.ResizeMode.Adjust)
+        self.setItemDelegate(_Rows(self))
+
+
+class _Rows(QStyledItemDelegate):
+    """Qt measures a row without the style sheet's padding, and so cuts off its last line."""
+
+    def __init__(self, view: QListWidget) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        has_icon = index.data(Qt.ItemDataRole.DecorationRole) is not None
+        room = QRect(0, 0, self._view.viewport().width() - _PADDING - _ICON * has_icon, 0)
+        text = option.fontMetrics.boundingRect(room, Qt.TextFlag.TextWordWrap, index.data())
+        return QSize(room.width(), text.height() + 10)
