@@ -15,6 +15,7 @@ sys.path.insert(1, str(Path(__file__).resolve().parents[1]))
 import diagnosis
 import inference
 import learning
+import ranks
 import reading
 import scoring
 import smoothing
@@ -28,6 +29,8 @@ PARTS = {
     "reading": reading.run,
     "window": window.run,
     "structure": learning.structure,
+    "calibration": ranks.calibration,
+    "continuous": ranks.continuous,
     "em": learning.em,
     "scale": learning.scale,
 }

@@ -37,6 +37,11 @@ ALGORITHMS = {
         "FCI (hidden causes)",
         "Like PC, but allows for common causes that were not recorded, and marks where they may lie.",
     ),
+    "continuous-pc": (
+        "PC on the numbers (no bins)",
+        "PC for columns of measurements, by their ranks. The Bernstein-Hellinger test sees dependence of any shape. "
+        "Rank partial correlation is far quicker, but sees only rising and falling.",
+    ),
     "chow-liu": (
         "Chow-Liu tree",
         "The likeliest graph in which each node has one parent. The target, if any, is its root.",
@@ -61,7 +66,7 @@ class MethodPage(QWidget):
         self.sample_size = fields.real("Equivalent sample size", Method.sample_size, 0.01, 10**6)
         self.prior_network = fields.NetworkChoice("Prior network", workspace, chooser)
         self.restarts, self.seed = fields.whole("Restarts", 0, 0, MAX_REPEATS), fields.seed_field()
-        self.test = combo("Test", fields.titled(settings.TESTS))
+        self.test = combo("Test", {})
         self.alpha = fields.real("Significance level", Method.alpha, 0.0001, 0.5, 4, 0.01)
         self.estimator, self.knowledge = fields.EstimatorFields(False), KnowledgeCard(workspace, chooser)
         self._about = label(role="muted", wrap=True)
@@ -89,6 +94,13 @@ class MethodPage(QWidget):
         algorithm, score = self.algorithm.currentData(), self.score.currentData()
         scored, tested = algorithm in settings.SCORED, algorithm in settings.BY_TESTS
         self._about.setText(ALGORITHMS[algorithm][1])
+        tests = fields.titled(
+            settings.TESTS_OF_NUMBERS if algorithm == "continuous-pc" else settings.TESTS_OF_STATES
+        )
+        if self.test.currentData() not in tests:
+            self.test.clear()
+            for key, title in tests.items():
+                self.test.addItem(title, key)
         self.knowledge.start.setEnabled(tested or algorithm in settings.SEARCHES)
         for field, applies in (
             (self.target, algorithm not in settings.SEARCHES and not tested),

@@ -202,8 +202,8 @@ def learned_from_sequences(data: Sequences, method: Method, progress: Progress) 
     """A column that never changes within a sequence is static. The first slice has the later ones' own arcs."""
     if data.is_first.all():
         raise BNError("No sequence has more than one time. Check the id and time columns.")
-    if method.algorithm not in SEARCHES:
-        raise BNError("A dynamic network is learned by a search: best, hc, tabu or annealing.")
+    if method.algorithm not in SEARCHES or method.uses_numbers:
+        raise BNError("A dynamic network is learned by a search on states: best, hc, tabu or annealing.")
     usable = [column for column in data.table.columns if not column.objection and len(column.states) > 1]
     static = [column.name for column in usable if np.array_equal(*_extremes(column.codes, data))]
     now = [replace(c, codes=_whole_sequence(c.codes, data)) if c.name in static else c for c in usable]

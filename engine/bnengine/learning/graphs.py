@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,6 +20,9 @@ from bnengine.learning.settings import BY_TESTS, CLASSIFIERS, SCORED, SEARCHES, 
 from bnengine.learning.trees import best_branching, naive_bayes
 from bnengine.limits import MAX_TABLE_CELLS
 from bnengine.progress import Progress
+
+if TYPE_CHECKING:
+    from bnengine.learning.measurements import Measurements
 
 _EM_ROUNDS, _SWEEPS = 8, 5
 _FEWEST_KICKS = 24
@@ -45,11 +49,14 @@ class Learner:
     joint: Joint | None
     random: np.random.Generator
     progress: Progress
+    measurements: "Measurements | None" = None
 
     def run(self, counter: Counter) -> Found:
         if self.method.algorithm in BY_TESTS:
             return self._by_tests(counter)
-        learner, imputation = self._structural_em(counter) if counter.has_gaps else (self, None)
+        learner, imputation = (
+            self._structural_em(counter) if counter.has_gaps and not self.measurements else (self, None)
+        )
         graph, score = learner._search(imputation.counter if imputation else counter, self.method.algorithm)
         target, notes = self.constraints.target, []
         if self.method.algorithm in CLASSIFIERS and (
@@ -84,7 +91,12 @@ class Learner:
     def _search(self, counter: Counter, algorithm: str) -> tuple[Graph, Score]:
         method, constraints, progress = self.method, self.constraints, self.progress
         scored = method.algorithm in SCORED
-        score = make_score(method.score if scored else "likelihood", counter, method.sample_size, self.joint)
+        name = method.score if scored else "likelihood"
+        score = (
+            self.measurements.score()
+            if self.measurements
+            else make_score(name, counter, method.sample_size, self.joint)
+        )
         if algorithm in ("best", "quick"):
             effort = (method.restarts, max(score.count, _FEWEST_KICKS)) if algorithm == "best" else (0, 0)
             graph = order_search(score, constraints, *effort, self.random, progress)
@@ -106,6 +118,9 @@ class Learner:
 
         def independent(column: int, others: Sequence[int], given: tuple[int, ...]) -> list[int]:
             """A test that cannot tell, for want of variety or of cases, removes no edge."""
+            if self.measurements:
+                found = self.measurements.p_values(self.method.test, column, others, given, self.progress)
+                return [other for other, p in zip(others, found, strict=True) if p > self.method.alpha]
             _, freedom, cases, p_values = independence_tests(counter, self.method.test, column, others, given)
             telling = (freedom > 0) & (cases >= _CASES_PER_FREEDOM * freedom) if given else True
             return [others[k] for k in ((p_values > self.method.alpha) & telling).nonzero()[0].tolist()]
@@ -116,7 +131,9 @@ class Learner:
 
             learn = fci
         skeleton = learn(independent, self.constraints, _MOST_SETS, self.progress)
-        found = directed(skeleton.marks, self.names, counter, self.constraints, self.method.algorithm == "pc")
+        found = directed(
+            skeleton.marks, self.names, counter, self.constraints, self.method.algorithm != "fci"
+        )
         if skeleton.cut_short:
             crowded = listing(sorted(self.names[node] for node in skeleton.cut_short))
             found.notes.append(

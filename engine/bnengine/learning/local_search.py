@@ -185,7 +185,7 @@ def _anneal(walker: Walker, random: np.random.Generator, progress: Progress) -> 
     """Make random moves, ever less willing to lose (Kirkpatrick), from a heat that can undo a weak arc."""
     best, graph = walker.total, list(walker.graph)
     steps = _ANNEALING_STEPS_PER_NODE * walker.score.count
-    hottest = max(walker.score.counter.cases / 2000, 2)
+    hottest = max(walker.score.cases / 2000, 2)
     for step, temperature in enumerate(np.geomspace(hottest, 0.2, steps)):
         progress.report("Cooling", step / steps)
         if progress.stopped or not (move := walker.random_move(temperature, random)):

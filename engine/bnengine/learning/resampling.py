@@ -82,6 +82,10 @@ def bootstrap(
     """A stop keeps the resamples that are finished."""
     check_repeats("resamples", resamples, 1)
     method, progress = method or Method(), progress or Progress()
+    if method.uses_numbers:
+        raise BNError(
+            "A bootstrap repeats rows, which ranks cannot take. Choose a method that works on states."
+        )
     study, started = Study(table, method, progress, prior_network=prior_network), itertools.count()
 
     def relearn(number: int) -> Marks | None:

@@ -2,6 +2,7 @@
 
 import bisect
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -32,19 +33,30 @@ def toggled(parents: Parents, column: int) -> Parents:
     return tuple(sorted({*parents} ^ {column}))
 
 
-class Score:
-    """`family` makes one pass over the data, and remembers its answers."""
+class Score(ABC):
+    """What a search asks of any score. `family` remembers its answers."""
 
-    def __init__(self, counter: Counter) -> None:
-        self.counter, self.count = counter, len(counter.sizes)
-        self.least_gain = 1e-9 * counter.cases  # above rounding, so that equivalent graphs do not alternate
-        self.family = lru_cache(_CACHED_NUMBERS // (self.count + 50))(self._family)
-        self._sizes, self._distinct_sizes = np.array(counter.sizes), sorted(set(counter.sizes))
-        self._most_cells = min(max(10 * counter.rows, 10_000), MAX_TABLE_CELLS)
-        self._batches = lru_cache(None)(self._make_batches)
+    def __init__(self, count: int, cases: float) -> None:
+        self.count, self.cases = count, cases
+        self.least_gain = 1e-9 * cases  # above rounding, so that equivalent graphs do not alternate
+        self.family = lru_cache(_CACHED_NUMBERS // (count + 50))(self._family)
+
+    @abstractmethod
+    def _family(self, child: int, parents: Parents) -> Family: ...
 
     def total(self, graph: Iterable[Parents]) -> float:
         return sum(self.family(child, parents).score for child, parents in enumerate(graph))
+
+
+class CountingScore(Score):
+    """A score of states. Each family takes one pass over the data."""
+
+    def __init__(self, counter: Counter) -> None:
+        super().__init__(len(counter.sizes), counter.cases)
+        self.counter = counter
+        self._sizes, self._distinct_sizes = np.array(counter.sizes), sorted(set(counter.sizes))
+        self._most_cells = min(max(10 * counter.rows, 10_000), MAX_TABLE_CELLS)
+        self._batches = lru_cache(None)(self._make_batches)
 
     def _make_batches(self, size_rank: int, cell_bits: int) -> list[Batch]:
         largest = [0, *self._distinct_sizes][size_rank]
@@ -81,7 +93,7 @@ class Score:
         raise NotImplementedError
 
 
-class Penalised(Score):
+class Penalised(CountingScore):
     """The maximised log-likelihood, less a price for each free parameter and each arc."""
 
     def __init__(self, counter: Counter, parameter_price: float, arc_price: float = 0.0) -> None:
@@ -97,7 +109,7 @@ class Penalised(Score):
         return _penalised(counts, size, starts, parents, *self._prices, self.counter.copies, N_LN_N, whole)
 
 
-class Dirichlet(Score):
+class Dirichlet(CountingScore):
     """The marginal likelihood. K2 without `imagined` cases; BDeu with them; BD if a `joint` spreads them."""
 
     def __init__(self, counter: Counter, imagined: float = 0.0, joint: Joint | None = None) -> None:

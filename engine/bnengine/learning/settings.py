@@ -16,12 +16,17 @@ ALGORITHMS = {
     "annealing": "simulated annealing",
     "pc": "PC-stable",
     "fci": "FCI",
+    "continuous-pc": "PC-stable on the numbers themselves",
     "chow-liu": "the Chow-Liu tree",
     "forest": "the Chow-Liu forest",
     "naive-bayes": "naive Bayes",
     "tan": "tree-augmented naive Bayes",
 }
-SEARCHES, BY_TESTS, CLASSIFIERS = ("best", "hc", "tabu", "annealing"), ("pc", "fci"), ("naive-bayes", "tan")
+SEARCHES, BY_TESTS, CLASSIFIERS = (
+    ("best", "hc", "tabu", "annealing"),
+    ("pc", "fci", "continuous-pc"),
+    ("naive-bayes", "tan"),
+)
 SCORED = (*SEARCHES, "forest")
 SCORES = {
     "bic": "BIC",
@@ -31,8 +36,11 @@ SCORES = {
     "k2": "K2",
     "bd": "BD",
     "likelihood": "likelihood",
+    "copula": "Gaussian-copula BIC",
 }
-TESTS = {"g": "G", "chi-square": "chi-square", "mi": "mutual information"}
+TESTS_OF_STATES = {"g": "G", "chi-square": "chi-square", "mi": "mutual information"}
+TESTS_OF_NUMBERS = {"hellinger": "Bernstein-Hellinger", "rank": "rank partial correlation"}
+TESTS = TESTS_OF_STATES | TESTS_OF_NUMBERS
 ESTIMATES = {"mean": "posterior mean", "map": "posterior mode (MAP)", "mle": "maximum likelihood"}
 PRIORS = {
     "laplace": "in each cell (Laplace)",
@@ -129,6 +137,12 @@ class Method:
         check_choice("algorithm", self.algorithm, ALGORITHMS)
         check_choice("score", self.score, SCORES)
         check_choice("test", self.test, TESTS)
+        if self.algorithm == "continuous-pc" and self.test == Method.test:
+            object.__setattr__(self, "test", "hellinger")
+        if self.algorithm in BY_TESTS and (self.test in TESTS_OF_NUMBERS) != (
+            self.algorithm == "continuous-pc"
+        ):
+            raise BNError("continuous-pc takes the hellinger or the rank test, and the other methods do not.")
         check_repeats("restarts", self.restarts)
         if not 0 < self.alpha < 1:
             raise BNError("The significance level must lie between 0 and 1, such as 0.01.")
@@ -174,6 +188,11 @@ class Method:
             tiers=tuple(map(kept, self.tiers)),
             gaps_as_state=kept(self.gaps_as_state),
         )
+
+    @property
+    def uses_numbers(self) -> bool:
+        """Whether the graph is learned from the measurements, and not from their intervals."""
+        return self.algorithm == "continuous-pc" or (self.score == "copula" and self.algorithm in SCORED)
 
     @property
     def needs_prior_network(self) -> bool:

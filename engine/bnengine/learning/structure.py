@@ -1,5 +1,6 @@
 """A whole network from a table of cases."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -24,6 +25,7 @@ from bnengine.model.network import Network, build_network
 from bnengine.progress import Progress
 
 _EXACT_EM_SECONDS = 0.5  # for one round; past this estimate the gaps are sampled
+_MOST_CELLS = 1_000_000  # in a table of a graph that was learned from ranks
 _SETTLING_SWEEPS, _AVERAGED_SWEEPS = 10, 20
 _GAPS_IN_SEARCHES = (
     "The graph is by structural EM and the tables by EM, assuming that values are missing at random."
@@ -100,6 +102,20 @@ class Study:
         self.names = [column.name for column in shuffled]
         self.counter = Counter((c.codes for c in shuffled), (len(c.states) for c in shuffled), table.weights)
         self.constraints, self._joint = constraints_of(method, self.names, self.counter.sizes), None
+        self._measurements = None
+        if method.uses_numbers:
+            from bnengine.learning.measurements import Measurements  # scipy is slow to load
+
+            self._measurements = Measurements(shuffled, table.weights, method.seed)
+            widest = math.log(
+                max(*self.counter.sizes, 2)
+            )  # nothing else keeps the tables of a dense graph small
+            most = min(self.constraints.most_parents, max(int(math.log(_MOST_CELLS) / widest) - 1, 1))
+            self.constraints = replace(self.constraints, most_parents=most)
+            self._notes += [
+                "The graph is from the numbers' ranks, and only the tables use intervals.",
+                *self._measurements.notes,
+            ]
         if method.needs_prior_network:
             if prior_network is None:
                 raise BNError(
@@ -111,7 +127,9 @@ class Study:
             )
 
     def search(self, counter: Counter, random: np.random.Generator, progress: Progress) -> Found:
-        return Learner(self.names, self.method, self.constraints, self._joint, random, progress).run(counter)
+        return Learner(
+            self.names, self.method, self.constraints, self._joint, random, progress, self._measurements
+        ).run(counter)
 
     def learn(self) -> Learned:
         return self.finish(self.search(self.counter, self._random, self._progress), self._progress)
@@ -148,9 +166,8 @@ class Study:
         families = {network[self.names[k]].id: (*parents, k) for k, parents in enumerate(found.graph)}
         if self.counter.has_gaps:
             gaps = counted(sum(column.gaps for column in self.table.columns), "gap")
-            remarks.append(
-                f"The data has {gaps}. {_GAPS_IN_TESTS if method.algorithm in BY_TESTS else _GAPS_IN_SEARCHES}"
-            )
+            how = _GAPS_IN_TESTS if method.algorithm in BY_TESTS else _GAPS_IN_SEARCHES
+            remarks.append(f"The data has {gaps}. {AT_RANDOM if method.uses_numbers else how}")
             if seconds_per_case(network) * len(self.table) < _EXACT_EM_SECONDS:
                 result = fitted(
                     network, self.table, Fitting(tolerance=1e-5, estimator=method.estimator), progress
