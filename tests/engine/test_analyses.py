@@ -150,6 +150,13 @@ def test_the_tornado_equals_changing_each_number_in_turn(case, spread):
         if swing := swings.get(parameter):
             assert [swing.at_low, swing.at_high] == pytest.approx(ends, abs=1e-9)
             halfway = posterior(with_number(network, *parameter, 0.5), evidence, target.name)[0]
+            step = min(1e-6, value, 1 - value)
+            if step:
+                below, above = (
+                    posterior(with_number(network, *parameter, value + d), evidence, target.name)[0]
+                    for d in (-step, step)
+                )
+                assert swing.derivative == pytest.approx((above - below) / (2 * step), rel=1e-3, abs=1e-5)
             assert swing.curve([0.5]) == pytest.approx([halfway], abs=1e-9)
         elif len(network[name].states) > 2 or (name, row, 1 - state) not in swings:
             assert ends[0] == pytest.approx(ends[1], abs=1e-9)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import bnengine as bn
-from bnengine.edits import kinds, states, structure
+from bnengine.edits import kinds, states, structure, timing
 from bnengine.inference.planning import SweptPlan
 from bnengine.model.gate import Gate
 from bnengine.model.noisy_max import NoisyMax
@@ -128,3 +128,9 @@ def test_a_gate_knows_which_states_mean_failure():
     assert bn.Inference(network).query()["G"] == pytest.approx([0.98, 0.02])
     with pytest.raises(bn.BNError, match="two states"):
         states.set_states(network, 2, ["0", "1", "2"], [0, 1, None])
+
+
+def test_a_new_input_counts_by_the_same_state_in_a_gates_transition():
+    latch = timing.add_temporal_arc(kinds.convert(binary(A=0.1, G=0.5), 1, "or"), 1, 1)
+    beliefs = bn.track(structure.add_arc(latch, 0, 1), slices=3).smoothed["G"]
+    assert beliefs[:, 0] == pytest.approx([0.9, 0.81, 0.729])

@@ -13,6 +13,7 @@ from bnstudio.project import store
 from bnstudio.project.methods import methods
 from bnstudio.ui.wizards.comparison import ComparisonDialog
 from bnstudio.ui.wizards.learn import LearnWizard
+from support.measurements import table_of
 from support.networks import ASIA, random_network
 from support.tables import table_with_counts
 from support.user import CONTROL, choose, click_row, enter
@@ -198,3 +199,15 @@ def test_the_averaged_network_is_compared_with_the_truth(user, tmp_path):
     user.choose_file(ASIA)
     assert len(QApplication.activeModalWidget().comparison.same) >= 7
     user.click_button("Close")
+
+
+def test_a_graph_is_learned_from_the_numbers_themselves(user, tmp_path):
+    x, noise = np.random.default_rng(0).normal(size=(2, 600))
+    table_of(tmp_path / "in.csv", [x, x**2 + noise, noise[::-1]])
+    start_learning(user, tmp_path / "in.csv")
+    user.click_button("Next")
+    user.pick("Method", "PC on the numbers (no bins)")
+    for text in ("Learn", "Use this network"):
+        user.click_button(text)
+    assert [set(arc) for arc in user.document.network.arcs] == [{"v0", "v1"}]
+    assert "Bernstein-Hellinger" in user.document.learning.sentence

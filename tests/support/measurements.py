@@ -3,7 +3,7 @@
 import numpy as np
 
 import bnengine as bn
-from bnengine.learning.hellinger import hellinger_test
+from bnengine.learning.hellinger import Neighbourhoods, hellinger_test
 from bnengine.progress import Progress
 
 
@@ -33,7 +33,7 @@ def rejection_rate(kind, rows, given, runs, seed):
     for _ in range(runs):
         y, z, x = scenario(random, kind, rows, given)
         y, z, *x = (values.argsort().argsort() for values in (y, z, *x))
-        rejected += hellinger_test(y, z, x, random, Progress())[1] <= 0.05
+        rejected += hellinger_test(y, z, Neighbourhoods(x, rows), random, Progress())[1] <= 0.05
     return rejected / runs
 
 

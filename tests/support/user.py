@@ -162,6 +162,7 @@ class User:
         return self.document.network[name].table.rows.tolist()
 
     def leave(self):
+        QApplication.clipboard().clear()  # off screen, Qt would free a copy only after Python has ended
         self.workspace.close()
         self.window.hide()
         self.window.deleteLater()

@@ -18,8 +18,9 @@ from bnstudio.project.document import Document
 from bnstudio.project.entries import Cell, Showing
 from bnstudio.project.facts import definition_text
 from bnstudio.ui.cpt import spreadsheet
+from bnstudio.ui.cpt.kind_choice import KindChoice
 from bnstudio.ui.cpt.model import TableModel
-from bnstudio.ui.cpt.rule_options import KindChoice, RuleOptions
+from bnstudio.ui.cpt.rule_options import RuleOptions
 from bnstudio.ui.cpt.state_menu import add_state_actions, rename_state
 from bnstudio.ui.cpt.subject import Subject
 from bnstudio.ui.cpt.view import TableView

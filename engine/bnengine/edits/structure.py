@@ -9,6 +9,7 @@ import numpy as np
 from bnengine.arrays import Floats
 from bnengine.errors import BNError, CycleError, quoted
 from bnengine.limits import check_network_size, check_table_size
+from bnengine.model.definition import Definition
 from bnengine.model.gate import Gate
 from bnengine.model.meanings import present_states
 from bnengine.model.network import Network, check_kinds, unused_name
@@ -49,14 +50,21 @@ def check_arc(network: Network, parent_id: int, child_id: int) -> None:
         check_network_size(len(network), network.cells + sum(grown))
 
 
+def widened(definition: Definition, parent: Node, axis: int) -> Definition:
+    """With one more parent. A gate counts any state of it but absence."""
+    wider = definition.with_parent(len(parent.states), axis)
+    if isinstance(wider, Gate):
+        return replace(
+            wider, inputs=(*wider.inputs[:axis], present_states(parent), *wider.inputs[axis + 1 :])
+        )
+    return wider
+
+
 def add_arc(network: Network, parent_id: int, child_id: int) -> Network:
     """The child's rows repeat for each state of its new, last parent."""
     check_arc(network, parent_id, child_id)
-    child, size = network.by_id[child_id], len(network.by_id[parent_id].states)
-    wider = child.defined_by([each.with_parent(size, len(child.parents)) for each in child.definitions])
-    if isinstance(gate := wider.definition, Gate):
-        flags = present_states(network.by_id[parent_id])
-        wider = replace(wider, definition=replace(gate, inputs=(*gate.inputs[:-1], flags)))
+    child, parent = network.by_id[child_id], network.by_id[parent_id]
+    wider = child.defined_by([widened(each, parent, len(child.parents)) for each in child.definitions])
     return network.with_nodes([replace(wider, parents=(*child.parents, parent_id))])
 
 

@@ -3,10 +3,9 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from bnengine.edits.structure import widened
 from bnengine.errors import BNError, quoted
 from bnengine.limits import check_network_size, check_slices
-from bnengine.model.gate import Gate
-from bnengine.model.meanings import present_states
 from bnengine.model.network import Network
 from bnengine.model.node import Transition
 
@@ -31,9 +30,7 @@ def add_temporal_arc(network: Network, parent_id: int, child_id: int) -> Network
         raise BNError(f"{quoted(child.label)} already depends on {quoted(parent.label)} in the slice before.")
     so_far, size = child.definitions[-1], len(parent.states)
     check_network_size(len(network), network.cells + so_far.checked_cells(child.label, (size, *so_far.shape)))
-    wider = so_far.with_parent(size, len(so_far.shape) - 1)
-    if isinstance(wider, Gate):
-        wider = replace(wider, inputs=(*wider.inputs[:-1], present_states(parent)))
+    wider = widened(so_far, parent, len(so_far.shape) - 1)
     changed = replace(child, transition=Transition((*child.temporal_parents, parent_id), wider))
     return replace(network, slices=network.slices or USUAL_SLICES).with_nodes([changed])
 

@@ -134,6 +134,10 @@ class Learner:
         found = directed(
             skeleton.marks, self.names, counter, self.constraints, self.method.algorithm != "fci"
         )
+        if self.measurements and self.measurements.was_cut_short:
+            found.notes.append(
+                "No test was given more than two columns, so an edge among crowded nodes may be spare."
+            )
         if skeleton.cut_short:
             crowded = listing(sorted(self.names[node] for node in skeleton.cut_short))
             found.notes.append(

@@ -13,9 +13,11 @@ from scipy.special import betaln, gammaincc, ndtri
 from bnengine.arrays import Floats, Ints
 from bnengine.progress import Progress
 
-MOST_GIVEN = 4  # past this, a cell of the copula holds too few rows to tell anything
-_RESAMPLES, _ENOUGH_ABOVE, _FIRST_LOOK, _PLAINLY_ABOVE = 199, 10, 12, 12
-_BLOCK, _MOST_TERMS = 5, 40
+MOST_GIVEN = 2  # as far as its calibration has been measured
+MOST_ROWS = 30_000  # its memory grows as rows^1.75, and is 330 MB here
+_RESAMPLES, _ENOUGH_ABOVE, _FIRST_LOOK = 199, 10, 4
+_PLAINLY_ABOVE = ((4, 100), (8, 20), (16, 10))  # after so many resamples, by so many of their deviations
+_BLOCK, _DEGREE = 5, 5
 _CELLS_AT_ONCE = 4_000_000
 
 Singles = NDArray[np.float32]
@@ -38,43 +40,28 @@ class _Margin:
     """Some columns whose ranks stay put. It gives their copula's density at each row, alone or beside another."""
 
     def __init__(self, columns: list[Ints], rows: int, k: int) -> None:
-        self._columns, (self._cell_of, self._basis) = columns, _basis(rows, k)
+        self._width, (self._cell_of, self._basis) = len(columns), _basis(rows, k)
         self._k, self._cells = k, np.zeros(rows, np.int64)
         for ranks in columns:
             self._cells = self._cells * k + self._cell_of[ranks]
-        self._size = k ** len(columns)
-
-    def _products(self, rows: slice) -> Singles:
-        products = np.ones((len(self._cells[rows]), 1), np.float32)
-        for ranks in self._columns:
-            products = (products[:, :, None] * self._basis[ranks[rows]][:, None, :]).reshape(
-                len(products), -1
-            )
-        return products
-
-    def _smoothed(self, shares: Singles) -> Singles:
-        step = max(_CELLS_AT_ONCE // self._size, 1)
-        return np.vstack(
-            [
-                self._products(slice(start, start + step)) @ shares
-                for start in range(0, len(self._cells), step)
-            ]
-        )
+        self._size, self._products = k ** len(columns), np.ones((rows, 1), np.float32)
+        for ranks in columns:
+            self._products = (self._products[:, :, None] * self._basis[ranks][:, None, :]).reshape(rows, -1)
 
     def density(self) -> Singles:
-        if len(self._columns) < 2:
+        if self._width < 2:
             return np.ones(len(self._cells), np.float32)
         counts = np.bincount(self._cells, minlength=self._size).astype(np.float32)
-        return self._smoothed(counts[:, None] / np.float32(len(self._cells)))[:, 0]
+        return self._products @ (counts / np.float32(len(self._cells)))
 
     def beside(self, others: Ints) -> Singles:
         """With each row of `others` as one more column: a density for each of those."""
         count, rows = others.shape
-        if not self._columns:
+        if not self._width:
             return np.ones((count, rows), np.float32)
         cells = (self._cells * count + np.arange(count)[:, None]) * self._k + self._cell_of[others]
         counts = np.bincount(cells.ravel(), minlength=self._size * count * self._k).astype(np.float32)
-        smoothed = self._smoothed(counts.reshape(self._size, -1) / rows).reshape(rows, count, self._k)
+        smoothed = (self._products @ (counts.reshape(self._size, -1) / rows)).reshape(rows, count, self._k)
         densities: Singles = np.einsum("rck,crk->cr", smoothed, self._basis[others])
         return densities
 
@@ -103,48 +90,56 @@ def _blocks(given: Floats) -> Ints:
     return blocks
 
 
-def _trend(scores: Floats, given: Floats) -> Floats:
-    """A polynomial in the given columns, of the highest degree up to five that leaves ten rows to each term."""
-    columns = given.shape[1]
-    degree = max(
-        d for d in range(6) if not d or math.comb(columns + d, d) <= min(len(scores) / 10, _MOST_TERMS)
-    )
-    padded = np.column_stack([np.ones(len(scores)), given])
+def _polynomials(given: Floats) -> Floats:
+    """An orthonormal basis of those in the given columns, of the highest degree that leaves ten rows to each."""
+    rows, columns = given.shape
+    degree = max(d for d in range(_DEGREE + 1) if not d or 10 * math.comb(columns + d, d) <= rows)
+    padded = np.vstack([np.ones(rows), given.T])
     terms = itertools.combinations_with_replacement(range(columns + 1), degree)
-    design = np.column_stack([padded[:, list(term)].prod(axis=1) for term in terms])
-    fit: Floats = design @ np.linalg.lstsq(design, scores)[0]
-    return fit
+    basis: Floats = np.linalg.qr(np.transpose([padded[list(term)].prod(axis=0) for term in terms]))[0]
+    return basis
+
+
+class Neighbourhoods:
+    """What the tests that are given the same columns share: blocks of nearby rows, and a way to fit a trend."""
+
+    def __init__(self, given: list[Ints], rows: int) -> None:
+        self.given, self.normal = given, ndtri((np.arange(rows) + 0.5) / rows)
+        scores = self.normal[np.array(given, np.int64).reshape(-1, rows).T]
+        blocks = _blocks(scores) if given else np.zeros(rows, np.int64)
+        self.by_block, self.blocks, self.smooth = (
+            np.argsort(blocks, kind="stable"),
+            np.sort(blocks),
+            _polynomials(scores),
+        )
 
 
 def hellinger_test(
-    column: Ints, other: Ints, given: list[Ints], random: np.random.Generator, progress: Progress
+    column: Ints, other: Ints, near: Neighbourhoods, random: np.random.Generator, progress: Progress
 ) -> tuple[float, float]:
     """H and its one-sided p-value.
 
     What a smooth trend in the given columns leaves of one column is shuffled among rows that are close in them.
     Resampling ends early once the answer is plain either way (Besag and Clifford).
     """
-    rows, distance = len(column), Distance(other, given)
-    normal = ndtri((np.arange(rows) + 0.5) / rows)
-    (seen,), trend, blocks = distance.of(column[None]), np.zeros(rows), np.zeros(rows, np.int64)
-    if given:
-        scores = normal[np.column_stack(given)]
-        trend, blocks = _trend(normal[column], scores), _blocks(scores)
-    by_block = np.argsort(blocks, kind="stable")
-    left, starts, resampled = (normal[column] - trend)[by_block], blocks[by_block], np.zeros(0)
+    rows, distance, scores = len(column), Distance(other, near.given), near.normal[column]
+    (seen,), trend = distance.of(column[None]), near.smooth @ (scores @ near.smooth)
+    left, resampled = (scores - trend)[near.by_block], np.zeros(0)
     while len(resampled) < _RESAMPLES:
         progress.check()
         count = min(
             max(len(resampled), _FIRST_LOOK), _RESAMPLES - len(resampled), _CELLS_AT_ONCE // (4 * rows) + 1
         )
         shuffled, ranks = np.empty((count, rows)), np.empty((count, rows), np.int64)
-        shuffled[:, by_block] = left[np.argsort(starts + random.random((count, rows)), axis=1)]
+        shuffled[:, near.by_block] = left[np.argsort(near.blocks + random.random((count, rows)), axis=1)]
         np.put_along_axis(ranks, np.argsort(trend + shuffled, axis=1), np.arange(rows), axis=1)
         resampled = np.append(resampled, distance.of(ranks))
         above, mean, variance = np.flatnonzero(resampled >= seen), resampled.mean(), resampled.var()
         if len(above) >= _ENOUGH_ABOVE:
             return float(seen), _ENOUGH_ABOVE / float(above[_ENOUGH_ABOVE - 1] + 1)
-        if not len(above) and len(resampled) >= _FIRST_LOOK and seen > mean + _PLAINLY_ABOVE * variance**0.5:
+        if any(
+            len(resampled) >= least and seen > mean + lead * variance**0.5 for least, lead in _PLAINLY_ABOVE
+        ):
             break
     if len(above):
         return float(seen), (1 + len(above)) / (1 + len(resampled))

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
 from bnengine.arrays import Floats
 from bnengine.data.table import Column
-from bnengine.errors import BNError, counted, listing, quoted
-from bnengine.learning.hellinger import MOST_GIVEN, hellinger_test
+from bnengine.errors import BNError, TooLargeError, counted, listing, quoted
+from bnengine.learning.hellinger import MOST_GIVEN, MOST_ROWS, Neighbourhoods, hellinger_test
 from bnengine.learning.scores import Family, Parents, Score
 from bnengine.progress import Progress
 
@@ -42,6 +43,10 @@ class Measurements:
         self.ranks = [np.lexsort((random.random(self.rows), values)).argsort() for values in numbers]
         scores = ndtri((np.arange(self.rows) + 0.5) / self.rows)[np.array(self.ranks)]
         self.correlations: Floats = np.atleast_2d(np.corrcoef(scores)) + _RIDGE * np.eye(len(columns))
+        self.was_cut_short = False
+        self._near = lru_cache(16)(
+            lambda given: Neighbourhoods([self.ranks[column] for column in given], self.rows)
+        )
         self._p_values: dict[tuple[int, ...], float] = {}
 
     def left_over(self, given: Sequence[int], column: int) -> tuple[Floats, Floats]:
@@ -58,21 +63,32 @@ class Measurements:
     def p_values(
         self, test: str, column: int, others: Sequence[int], given: Sequence[int], progress: Progress
     ) -> list[float]:
-        """`test` is "hellinger", or "rank" for Fisher's z on the partial correlation of normal scores."""
-        if test == "rank" or len(given) > MOST_GIVEN:
+        """`test` is "hellinger", or "rank" for Fisher's z on the partial correlation of normal scores.
+
+        A set too large for the first gives zeros, so that it removes no edge.
+        """
+        if test == "rank":
             variances, covariances = self.left_over(given, column)
-            partial = (covariances[list(others)] / np.sqrt(variances[list(others)] * variances[column])).clip(
+            left = (covariances[list(others)] / np.sqrt(variances[list(others)] * variances[column])).clip(
                 _RIDGE - 1, 1 - _RIDGE
             )
             found: list[float] = (
-                2 * ndtr(-np.abs(np.arctanh(partial)) * math.sqrt(max(self.rows - len(given) - 3, 0)))
+                2 * ndtr(-np.abs(np.arctanh(left)) * math.sqrt(max(self.rows - len(given) - 3, 0)))
             ).tolist()
             return found
+        if self.rows > MOST_ROWS:
+            raise TooLargeError(
+                f"The Bernstein-Hellinger test takes {MOST_ROWS:,} rows at most. Use a sample, or the rank test."
+            )
+        if len(given) > MOST_GIVEN:
+            self.was_cut_short |= bool(others)
+            return [0.0] * len(others)
+
         keys = [(*sorted((column, other)), *sorted(given)) for other in others]
         for key in (key for key in keys if key not in self._p_values):
-            first, second, *rest = map(self.ranks.__getitem__, key)
+            random, near = np.random.default_rng([self._seed, *key]), self._near(key[2:])
             self._p_values[key] = hellinger_test(
-                first, second, rest, np.random.default_rng([self._seed, *key]), progress
+                self.ranks[key[0]], self.ranks[key[1]], near, random, progress
             )[1]
         return [self._p_values[key] for key in keys]
 

@@ -16,7 +16,7 @@ from bnengine.jit import kernel, subroutine
 Tree = tuple[Ints, Ints, Ints, Ints, Ints, Ints, Maps, Floats, Floats, Floats, Ints, Ints, Ints, Floats]
 """Steps, layout and scratch for `propagate`; its values at the start and now; `places`, totals, bounds and sums."""
 
-WEIGHTS, INCOMING, OUTGOING, END = range(4)  # the `places` of the tables that change from slice to slice
+WEIGHTS, INCOMING, OUTGOING = range(3)  # the `places` of the tables that change from slice to slice
 _SAFE, _TIE = 1e-100, 1e-9
 
 

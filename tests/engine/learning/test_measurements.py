@@ -65,10 +65,7 @@ def test_the_copula_score_and_the_rank_test_equal_regressions_on_normal_scores(s
     [
         {"algorithm": "continuous-pc"},
         {"algorithm": "continuous-pc", "test": "rank"},
-        *(
-            {"algorithm": search, "score": "copula", "restarts": 5}
-            for search in ("best", "hc", "tabu", "annealing")
-        ),
+        *({"algorithm": search, "score": "copula"} for search in ("best", "tabu", "annealing")),
     ],
 )
 def test_each_method_finds_the_collider(skewed, settings):
