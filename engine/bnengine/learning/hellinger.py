@@ -16,7 +16,13 @@ from bnengine.progress import Progress
 MOST_GIVEN = 2  # as far as its calibration has been measured
 MOST_ROWS = 30_000  # its memory grows as rows^1.75, and is 330 MB here
 _RESAMPLES, _ENOUGH_ABOVE, _FIRST_LOOK = 199, 10, 4
-_PLAINLY_ABOVE = ((4, 100), (8, 20), (16, 10))  # after so many resamples, by so many of their deviations
+_PLAINLY_ABOVE = (
+    (4, 100),
+    (8, 20),
+    (16, 8),
+    (32, 5.5),
+    (64, 4.5),
+)  # after so many resamples, by so many of their deviations
 _BLOCK, _DEGREE = 5, 5
 _CELLS_AT_ONCE = 4_000_000
 
