@@ -8,6 +8,7 @@ import scipy.stats
 from pytest import approx
 
 import bnengine as bn
+from bnengine.errors import CancelledError
 from bnengine.learning.hellinger import Distance, bandwidth
 from bnengine.learning.measurements import Measurements
 from support.measurements import nonlinear_columns, rejection_rate, skeleton_errors, table_of
@@ -85,3 +86,15 @@ def test_coarse_columns_are_named_and_gaps_are_counted(tmp_path):
     columns[0, :7] = np.nan
     learned = bn.learn_structure(table_of(tmp_path / "in.csv", columns), score="copula")
     assert "The graph leaves out 7 rows with a gap." in learned.notes and not learned.arcs
+
+
+@pytest.mark.parametrize("settings", [{"algorithm": "continuous-pc"}, {"score": "copula"}])
+def test_they_ignore_the_columns_order_keep_to_what_is_known_and_can_be_cancelled(skewed, settings):
+    known = {"required": [("v3", "v0")], "forbidden": [("v1", "v2"), ("v2", "v1")], **settings}
+    arcs = set(bn.learn_structure(skewed, **known).arcs)
+    assert arcs == set(bn.learn_structure(skewed.select(["v3", "v1", "v0", "v2"]), **known).arcs)
+    assert ("v3", "v0") in arcs and arcs.isdisjoint(known["forbidden"])
+    assert not bn.learn_structure(skewed.select(["v0"]), **settings).arcs
+    progress = bn.Progress(lambda *_: progress.cancel())
+    with pytest.raises(CancelledError):
+        bn.learn_structure(skewed, progress=progress, **settings)

@@ -42,7 +42,7 @@ def test_counts_equal_a_plain_tally(seed):
 
 
 @pytest.mark.parametrize("weighted", [False, True])
-@pytest.mark.parametrize("name", SCORES)
+@pytest.mark.parametrize("name", [name for name in SCORES if name != "copula"])
 def test_every_gain_follows_the_formula(name, weighted):
     random = np.random.default_rng(3)
     network = random_network(random, 6, fewest_states=2)

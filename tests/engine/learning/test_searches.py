@@ -19,6 +19,8 @@ from support.networks import ASIA, binary, random_network
 from support.shared import shared
 from support.tables import plain_score, plain_total, table_of, table_with_counts
 
+ON_STATES = [name for name in ALGORITHMS if not bn.Method(name, target="any").uses_numbers]
+
 
 def sampled(seed, nodes=7, rows=1500, gaps=0.0):
     return bn.sample(
@@ -84,7 +86,7 @@ def test_best_recovers_alarm_where_climbing_does_not():
 
 
 @pytest.mark.parametrize("gaps", [0, 0.1])
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", ON_STATES)
 def test_the_order_of_the_columns_does_not_matter(algorithm, gaps):
     table = sampled(2, rows=700, gaps=gaps)
     one, other = (learn(each, algorithm) for each in (table, replace(table, columns=table.columns[::-1])))
@@ -93,7 +95,7 @@ def test_the_order_of_the_columns_does_not_matter(algorithm, gaps):
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", ON_STATES)
 def test_every_learner_keeps_to_what_is_known(algorithm, seed):
     table, random = sampled(seed, 8, gaps=0.05 * (seed == 3)), np.random.default_rng(seed)
     order = [min(table.by_name), *random.permutation(sorted(table.by_name)[1:]).tolist()]
@@ -232,7 +234,7 @@ def test_stopping_keeps_the_graph_so_far():
     assert len(learned.arcs) == 3 and learned.record.stopped_early
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", ON_STATES)
 def test_every_learner_can_be_stopped_or_cancelled(algorithm):
     table = sampled(1, gaps=0.1)
     stopping = bn.Progress(lambda *_: stopping.stop())
@@ -242,7 +244,7 @@ def test_every_learner_can_be_stopped_or_cancelled(algorithm):
         learn(table, algorithm, progress=cancelling)
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", ON_STATES)
 def test_the_smallest_tables(algorithm):
     for table in (table_of(A=[0]), table_of(A=[0, -1], B=[-1, 1]), table_of("0", A=[0, 0], B=[0, 0])):
         assert list(learn(table, algorithm).network.by_name) == list(table.by_name)
