@@ -16,6 +16,7 @@ from support.user import LEFT, PLAIN, RIGHT, SHIFT
 STEPS = int(os.environ.get("BNSTUDIO_RANDOM_STEPS", "120"))
 LEAVING = (
     "new",
+    "palette",
     "open",
     "close",
     "quit",
