@@ -23,6 +23,11 @@ from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import button, column, combo, label
 
 _MOST_PATHS = 30
+_QUESTIONS = {
+    "reach": "What it can reach, given the findings",
+    "blanket": "Its Markov blanket",
+    "local": "Its local Markov statement",
+}
 
 
 def _names(network: Network, nodes: Collection[int]) -> str:
@@ -134,15 +139,10 @@ class PathsPanel(CanvasAnalysis):
 
 class ReachPanel(CanvasAnalysis):
     WHEN_IDLE = "Select a node on the canvas."
-    _QUESTIONS = {  # noqa: RUF012 - never changed
-        "reach": "What it can reach, given the findings",
-        "blanket": "Its Markov blanket",
-        "local": "Its local Markov statement",
-    }
 
     def __init__(self, workspace: Workspace, canvas: Surface) -> None:
         super().__init__(workspace, "Reach", canvas)
-        self.question = combo("Question", self._QUESTIONS, lambda _: self.recompute())
+        self.question = combo("Question", _QUESTIONS, lambda _: self.recompute())
         self.question.setMaximumWidth(400)
         self.sentence, self.statements = label(wrap=True), TextList("Local Markov statements")
         results = column(

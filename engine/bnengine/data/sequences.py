@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 import numpy as np
 
@@ -49,8 +50,10 @@ def _steps(column: Column) -> Floats:
                     f"The order of the times in {quoted(column.name)} is not plain. "
                     "Give them as numbers, or as dates that start with the year."
                 )
-            ranks = sorted(column.states, key=natural_order)
-            numbers = list(map({state: rank for rank, state in enumerate(ranks)}.get, column.states))  # type: ignore[arg-type]
+            ranks = {
+                state: Decimal(rank) for rank, state in enumerate(sorted(column.states, key=natural_order))
+            }
+            numbers = [ranks[state] for state in column.states]
         keys = np.append(np.array(numbers, np.float64), np.nan)[np.maximum(column.codes, -1)]
     distinct = np.unique(keys[~np.isnan(keys)])
     steps: Floats = (keys - distinct[:1].sum()) / np.diff(distinct).min(initial=np.inf)
