@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from bnengine.inference.result import Posteriors
-from bnstudio.project.document import Arc, Document, Remark, Selection, drawn_arcs
+from bnstudio.project.document import Arc, Document, Remark, Selection, drawn_arcs, ends
 from bnstudio.project.drawing import cards
 from bnstudio.project.drawing.arcs import marked_arc
 from bnstudio.project.drawing.colours import LIGHT, Colours
@@ -57,10 +57,9 @@ def picture(
     ]
     if arcs is None:
         arcs = {arc: (document.shown_remarks.get(arc, Remark()), "") for arc in drawn_arcs(network)}
-    for (parent, child), (remark, colour) in arcs.items():
-        points = (
-            bow(rects[~parent], rects[child]) if parent < 0 else route(rects[parent], rects[child], obstacles)
-        )
+    for arc, (remark, colour) in arcs.items():
+        parent, child = (rects[node] for node in ends(arc))
+        points = bow(parent, child) if arc[0] < 0 else route(parent, child, obstacles)
         groups.append(((0, 0), marked_arc(points, remark, colours, 1.8 if titles_only else 1, colour)))
     for node in network:
         placement, finding = diagram.placements[node.id], document.findings.get(node.id)

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from bnstudio.project.document import Arc, Document, Look, Remark, Selection, drawn_arcs
+from bnstudio.project.document import Arc, Document, Look, Remark, Selection, drawn_arcs, ends
 from bnstudio.project.drawing.cards import card_rect
 from bnstudio.project.drawing.notes import note_rect
 from bnstudio.project.drawing.picture import bounding
@@ -104,7 +104,8 @@ class Scene:
             self._arc_index = None
         for arc in arcs:
             if arc[0] < 0:
-                self._set_route(arc, bow(self.cards[~arc[0]], self.cards[arc[1]]))
+                parent, child = ends(arc)
+                self._set_route(arc, bow(self.cards[parent], self.cards[child]))
             elif arc not in self.routes or arc[0] in moved or arc[1] in moved:
                 self._set_route(arc, straight(self.cards[arc[0]], self.cards[arc[1]]))
                 self._unrouted.pop(arc, None)
