@@ -7,7 +7,8 @@ from pathlib import Path
 
 from bnengine import __version__
 from bnengine.errors import quoted, suggestion
-from bnengine.inference.methods import DEFAULT_METHOD, DEFAULT_SAMPLES, METHODS
+from bnengine.inference.methods import DEFAULT_METHOD, METHODS
+from bnengine.model.approximation import DEFAULT_SAMPLES
 from bnengine.progress import Progress
 from bnstudio.cli import commands, diagnosis, learning
 from bnstudio.cli.infer import infer

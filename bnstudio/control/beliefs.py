@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal, Slot
 
-from bnengine.inference.methods import DEFAULT_METHOD, DEFAULT_SAMPLES
+from bnengine.inference.methods import DEFAULT_METHOD
 from bnengine.inference.result import Posteriors
+from bnengine.model.approximation import DEFAULT_SAMPLES
 from bnengine.model.node import Node
 from bnengine.progress import Progress
 from bnstudio.control.controller import Controller

@@ -3,12 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from bnengine.copula.building import build_continuous
 from bnengine.data.choices import Binning, ColumnChoice, Dialect
 from bnengine.errors import BNError, ImpossibleEvidenceError, TooLargeError
 from bnengine.formats.registry import read_network, write_network
 from bnengine.graph.comparison import compare
 from bnengine.graph.separation import d_separated
 from bnengine.learning.settings import Estimator, Method
+from bnengine.model.continuous import Gaussian, Marginal
 from bnengine.model.evidence import Do, RuledOut
 from bnengine.model.gate import gate
 from bnengine.model.network import Network, build_network
@@ -26,10 +28,15 @@ if TYPE_CHECKING:
     from bnengine.analysis.reasons import reasons
     from bnengine.analysis.repair import repair_plan
     from bnengine.analysis.sensitivity import tornado
+    from bnengine.copula.density import log_density, rosenblatt
+    from bnengine.copula.discretising import discretise
+    from bnengine.copula.inference import densities
+    from bnengine.copula.junction_tree import copula_junction_tree
     from bnengine.data.reading import read_table
     from bnengine.data.writing import write_table
     from bnengine.inference.engine import Inference
     from bnengine.inference.sampling import sample
+    from bnengine.learning.continuous import refit
     from bnengine.learning.dynamic import fit_sequences, learn_dynamic
     from bnengine.learning.implications import check_independences
     from bnengine.learning.parameters import fit
@@ -47,8 +54,10 @@ __all__ = [
     "Dialect",
     "Do",
     "Estimator",
+    "Gaussian",
     "ImpossibleEvidenceError",
     "Inference",
+    "Marginal",
     "Method",
     "Network",
     "Node",
@@ -57,13 +66,17 @@ __all__ = [
     "RuledOut",
     "TooLargeError",
     "bootstrap",
+    "build_continuous",
     "build_network",
     "causal_effect",
     "check_independences",
     "compare",
+    "copula_junction_tree",
     "credible_intervals",
     "d_separated",
+    "densities",
     "diagnose",
+    "discretise",
     "fit",
     "fit_sequences",
     "gate",
@@ -71,11 +84,14 @@ __all__ = [
     "learn_dynamic",
     "learn_structure",
     "likeliest_sequence",
+    "log_density",
     "noisy_or",
     "read_network",
     "read_table",
     "reasons",
+    "refit",
     "repair_plan",
+    "rosenblatt",
     "sample",
     "seeing_and_doing",
     "solve",
@@ -90,6 +106,12 @@ __all__ = [
 
 # These load numba or pyarrow, which the window must not wait for.
 _LOADED_ON_USE = {
+    "densities": "copula.inference",
+    "log_density": "copula.density",
+    "rosenblatt": "copula.density",
+    "discretise": "copula.discretising",
+    "copula_junction_tree": "copula.junction_tree",
+    "refit": "learning.continuous",
     "Inference": "inference.engine",
     "bootstrap": "learning.resampling",
     "seeing_and_doing": "analysis.causes",

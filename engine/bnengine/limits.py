@@ -28,6 +28,9 @@ MAX_INTERFACE_STATES = 2**16  # of the nodes that link two slices; past it the n
 MAX_COURSE_CELLS = 200_000_000
 MAX_WALKED_NODES, MAX_WALKED_ENTRIES = 100, 10_000_000
 MAX_CASES = 10_000  # saved in a project
+MAX_CONTINUOUS_NODES = 2_000
+MAX_COPULA_CELLS = 16_384  # in one Bernstein grid
+MAX_KNOTS = 400  # of one estimated marginal
 MAX_LEARNED_COLUMNS = 2_000
 MAX_REPEATS = 10_000  # restarts, resamples, folds or rounds of EM
 

@@ -36,7 +36,7 @@ def binned(
     return replace(with_intervals(column, intervals), binning=binning)
 
 
-def _state_names(points: Sequence[float]) -> list[str]:
+def state_names(points: Sequence[float]) -> list[str]:
     if not (cuts := list(map(number_text, points))):
         return ["any"]
     return [f"up to {cuts[0]}", *(f"{a} to {b}" for a, b in pairwise(cuts)), f"over {cuts[-1]}"]
@@ -46,14 +46,14 @@ def intervals_named(states: list[str]) -> Intervals | None:
     """The intervals that got these names from `with_intervals`, if any did."""
     with suppress(ValueError, BNError):
         cuts = [float(state.rpartition(" ")[2]) for state in states[:-1]]
-        if states == _state_names(cuts):
+        if states == state_names(cuts):
             return Intervals((-math.inf, *cuts, math.inf), right_closed=True)
     return None
 
 
 def with_intervals(column: Column, intervals: Intervals) -> Column:
     assert column.numbers is not None
-    states = _state_names(intervals.edges[1:-1])
+    states = state_names(intervals.edges[1:-1])
     codes = np.where(
         np.isnan(column.numbers), np.minimum(column.codes, -1), intervals.states_of(column.numbers)
     )

@@ -38,8 +38,7 @@ def matched_columns(network: Network, names: Sequence[str]) -> dict[str, str]:
     return {node: name for node, name in found.items() if name == node or claims.count(name) == 1}
 
 
-def coded_columns(network: Network, table: DataTable, ignored: str = "") -> dict[int, Codes]:
-    """State indexes by node id, with -1 for a gap, for the nodes that have a column."""
+def _matches(network: Network, table: DataTable, ignored: str = "") -> dict[str, str]:
     matches = matched_columns(network, list(table.by_name))
     matches.pop(ignored, None)
     if not matches:
@@ -47,7 +46,30 @@ def coded_columns(network: Network, table: DataTable, ignored: str = "") -> dict
             f"No column is named after a node. The columns are {listing(map(quoted, table.by_name))}; "
             f"the nodes are {listing(map(quoted, network.by_name))}."
         )
+    return matches
+
+
+def coded_columns(network: Network, table: DataTable, ignored: str = "") -> dict[int, Codes]:
+    """State indexes by node id, with -1 for a gap, for the nodes that have a column."""
+    matches = _matches(network, table, ignored)
     return {network[node].id: recoded(network[node], table[name]) for node, name in matches.items()}
+
+
+def numeric_columns(network: Network, table: DataTable) -> dict[int, Floats]:
+    """Numbers by node id, with NaN for a gap, for the nodes that have a column."""
+    return {network[node].id: numbers_in(table[name]) for node, name in _matches(network, table).items()}
+
+
+def numbers_in(column: Column) -> Floats:
+    """A short column of numbers is read as states, so those are turned back."""
+    if column.numbers is not None:
+        return column.numbers
+    numbers = [number_in(state) for state in column.states]
+    if words := [
+        quoted(state) for state, number in zip(column.states, numbers, strict=True) if number is None
+    ]:
+        raise BNError(f"The column {quoted(column.name)} should hold numbers, but holds {listing(words)}.")
+    return np.array([*numbers, *[np.nan] * (len(column.markers) + 1)], np.float64)[column.codes]
 
 
 def coded_cases(network: Network, table: DataTable, ignored: str = "") -> Codes:
@@ -90,6 +112,8 @@ def _states_of_numbers(node: Node, numbers: Floats) -> Codes:
 
 def recoded(node: Node, column: Column) -> Codes:
     """The column in the node's states. A marker such as NA is a state if the node has one of that name."""
+    if node.is_continuous:
+        return np.where(np.isnan(numbers_in(column)), EMPTY, 0).astype(np.int16)
     labels = {tidied(text): k for names in (node.state_labels, node.states) for k, text in enumerate(names)}
     gaps = [labels.get(text, labels.get(GAP_STATE, EMPTY)) for text in column.texts[len(column.states) :]]
     if column.numbers is None:

@@ -142,6 +142,10 @@ def convert(network: Network, node_id: int, kind: str) -> Network:
     node = network.by_id[node_id]
     if kind == kind_of(node.definition):
         return network
+    if node.is_continuous:
+        raise BNError(
+            "A continuous network can have no other kind of node. Convert it to a discrete one first."
+        )
     if (
         kind in ("decision", "utility") and any(node_id in arc for arc in network.temporal_arc_ids)
     ) or node.is_utility:

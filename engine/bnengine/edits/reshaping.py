@@ -15,8 +15,8 @@ from bnengine.progress import Progress
 
 
 def _check_plain(network: Network) -> None:
-    if network.is_influence_diagram or network.slices:
-        raise BNError("Only a network without decisions and time slices can be reshaped.")
+    if network.is_influence_diagram or network.slices or network.is_continuous:
+        raise BNError("Only a discrete network without decisions and time slices can be reshaped.")
 
 
 def reverse_arc(network: Network, parent_id: int, child_id: int) -> Network:

@@ -9,6 +9,7 @@ import numpy as np
 from bnengine.arrays import Floats
 from bnengine.errors import BNError, CycleError, quoted
 from bnengine.limits import check_network_size, check_table_size
+from bnengine.model.continuous import CONTINUOUS_STATES, Continuous
 from bnengine.model.definition import Definition
 from bnengine.model.gate import Gate
 from bnengine.model.meanings import present_states
@@ -22,6 +23,10 @@ DEFAULT_STATES = ("yes", "no")
 
 def add_node(network: Network, name: str, states: Sequence[str] = DEFAULT_STATES) -> Network:
     """Append a node whose id is `network.next_id`."""
+    if network.is_continuous:
+        return network.with_nodes(
+            [Node(network.next_id, name, CONTINUOUS_STATES, (), Continuous(stale=True))]
+        )
     check_table_size(name, [len(states)])
     return network.with_nodes(
         [Node(network.next_id, name, tuple(states), (), ProbabilityTable.blank((len(states),)))]

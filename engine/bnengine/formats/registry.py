@@ -96,6 +96,10 @@ def read_file(path: PathLike) -> NetworkFile:
 
 def write_file(content: NetworkFile, path: PathLike) -> list[str]:
     """Write the file, and return notes on what was changed or left out."""
+    if content.network.is_continuous:
+        raise BNError(
+            "Only a BN Studio project holds a continuous network. Convert it to a discrete one first."
+        )
     text, notes = writer_for(path)(content)
     files.write_text(path, text)
     return notes

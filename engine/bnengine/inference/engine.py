@@ -18,19 +18,13 @@ from bnengine.inference.elimination import posteriors_by_elimination
 from bnengine.inference.exact import JunctionTreeMethod
 from bnengine.inference.explanations import best_assignments
 from bnengine.inference.flat import FlatNetwork
-from bnengine.inference.methods import DEFAULT_METHOD, DEFAULT_SAMPLES, METHODS, SAMPLING
+from bnengine.inference.methods import DEFAULT_METHOD, METHODS, SAMPLING
 from bnengine.inference.planning import Planner
 from bnengine.inference.restriction import Restriction
-from bnengine.inference.result import (
-    Approximation,
-    Explanation,
-    Joint,
-    Posteriors,
-    Predictions,
-    impossible_evidence,
-)
+from bnengine.inference.result import Explanation, Joint, Posteriors, Predictions, impossible_evidence
 from bnengine.inference.weighting import likelihood_weighting
 from bnengine.limits import MAX_EXPLANATIONS, MAX_JOINT_CELLS, check_data_size
+from bnengine.model.approximation import DEFAULT_SAMPLES, Approximation
 from bnengine.model.evidence import Do, Evidence, EvidenceValue, Finding, as_finding
 from bnengine.model.network import Network
 from bnengine.model.node import repeated

@@ -11,7 +11,7 @@ import numpy as np
 from bnengine.arrays import Flags, Floats, Ints, ragged
 from bnengine.errors import UnsolvedError
 from bnengine.graph.triangulation import Scope
-from bnengine.inference.methods import refuse_if_dynamic
+from bnengine.inference.methods import refuse_if_continuous, refuse_if_dynamic
 from bnengine.model.evidence import Evidence, as_finding
 from bnengine.model.network import Network, upstream
 from bnengine.model.table import ProbabilityTable
@@ -25,6 +25,7 @@ class FlatNetwork:
 
     def __init__(self, network: Network) -> None:
         refuse_if_dynamic(network)
+        refuse_if_continuous(network)
         if network.is_influence_diagram:
             raise UnsolvedError("This needs a network without decisions and utilities.")
         self.network = network

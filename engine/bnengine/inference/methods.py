@@ -12,12 +12,16 @@ METHODS = {
     "cutset": "Cutset conditioning",
     SAMPLING: "Likelihood weighting",
 }
-DEFAULT_SAMPLES = 100_000
 
 
 def refuse_if_dynamic(network: Network) -> None:
     if network.slices:
         raise UnsolvedError("This needs an ordinary network. Unroll the dynamic one first.")
+
+
+def refuse_if_continuous(network: Network) -> None:
+    if network.is_continuous:
+        raise UnsolvedError("This needs a discrete network. Convert the continuous one first.")
 
 
 def obstacle_to_beliefs(network: Network) -> str:

@@ -8,9 +8,8 @@ import numpy as np
 
 from bnengine.arrays import Floats, Ints
 from bnengine.errors import ImpossibleEvidenceError, listing, quoted
+from bnengine.model.approximation import Approximation
 from bnengine.model.network import Network
-
-_FEW_SAMPLES = 200
 
 
 def impossible_evidence(labels: Sequence[str]) -> ImpossibleEvidenceError:
@@ -22,33 +21,6 @@ def impossible_evidence(labels: Sequence[str]) -> ImpossibleEvidenceError:
     return ImpossibleEvidenceError(
         f"The findings on {names} cannot all be true: together they have probability zero."
     )
-
-
-@dataclass(frozen=True)
-class Approximation:
-    """How good a sampled answer is. `errors` are standard errors, laid out like the answer's values.
-
-    `reason` says why sampling was used although it was not asked for.
-    """
-
-    samples: int
-    effective_samples: float
-    errors: Floats
-    log_evidence_error: float
-    reason: str = ""
-
-    @property
-    def sentence(self) -> str:
-        worth = (
-            f", as good as {self.effective_samples:,.0f} unweighted ones"
-            if self.effective_samples < 0.95 * self.samples
-            else ""
-        )
-        doubt = " That is too few to rely on." if self.effective_samples < _FEW_SAMPLES else ""
-        return (
-            f"Approximate, from {self.samples:,} weighted samples{worth}.{doubt} "
-            f"The largest standard error is {100 * self.errors.max(initial=0):.2g} percentage points. {self.reason}"
-        ).strip()
 
 
 class Posteriors(Mapping[str, Floats]):

@@ -5,6 +5,8 @@ import math
 import numpy as np
 
 from bnengine.arrays import Codes, Floats, frozen
+from bnengine.data.choices import Binning
+from bnengine.data.discretisation import binned
 from bnengine.data.table import EMPTY, Column, DataTable
 from bnengine.errors import BNError, TooLargeError
 from bnengine.inference.draws import Draw, forward_draws
@@ -39,6 +41,8 @@ def sample(
     if rows < 1 or not 0 <= gaps < 1 or not len(network):
         raise BNError("Simulating needs a node, at least one case, and a share of gaps from 0 to below 1.")
     progress, random = progress or Progress(), np.random.default_rng(seed)
+    if network.is_continuous:
+        return _measured_cases(network, rows, evidence, gaps, seed, progress)
     whole = Inference(network)
     network, engine = whole.network, whole.under(evidence, progress)
     flat = engine.exact.flat
@@ -64,6 +68,24 @@ def sample(
         if not node.is_utility
     )
     return DataTable(columns, notes=tuple(notes))
+
+
+def _measured_cases(
+    network: Network, rows: int, evidence: Evidence | None, gaps: float, seed: int, progress: Progress
+) -> DataTable:
+    from bnengine.copula.inference import draw_values  # scipy is slow to load
+
+    check_data_size(rows, len(network), 4 * len(network))
+    values, notes = draw_values(network, rows, evidence, seed, progress)
+    random, columns = np.random.default_rng([seed, rows, 1]), []
+    for node, numbers in zip(network, values, strict=True):
+        numbers[random.random(rows) < gaps] = np.nan
+        columns.append(
+            binned(
+                Column(node.name, (), np.zeros(rows, np.int16) + EMPTY, numbers=frozen(numbers)), Binning()
+            )
+        )
+    return DataTable(tuple(columns), notes=tuple(notes))
 
 
 def _draw_given_evidence(

@@ -5,32 +5,22 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr
 
 from bnengine.arrays import Floats
+from bnengine.copula.fitting import FEWEST_VALUES, RIDGE, check_measurements, correlations_of, ranks_of
 from bnengine.data.table import Column
-from bnengine.errors import BNError, TooLargeError, counted, listing, quoted
+from bnengine.errors import BNError, TooLargeError, counted
 from bnengine.learning.hellinger import MOST_GIVEN, MOST_ROWS, Neighbourhoods, hellinger_test
 from bnengine.learning.scores import Family, Parents, Score
 from bnengine.progress import Progress
-
-FEWEST_VALUES = 20
-_RIDGE = 1e-10  # keeps a column that copies another from dividing by zero
 
 
 class Measurements:
     """Ties are broken at random. `notes` says what was left out."""
 
     def __init__(self, columns: Sequence[Column], weights: Floats | None, seed: int) -> None:
-        if weights is not None:
-            raise BNError("Rows with weights cannot be ranked. Choose a method that works on states.")
-        if coarse := sorted(
-            quoted(c.name) for c in columns if c.numbers is None or _distinct(c.numbers) < FEWEST_VALUES
-        ):
-            raise BNError(
-                f"This method needs numbers with at least {FEWEST_VALUES} different values, unlike {listing(coarse)}. "
-                "Leave that out, or choose a method that cuts numbers into intervals."
-            )
+        check_measurements({column.name: column.numbers for column in columns}, weights)
         numbers = np.array([column.numbers for column in columns])
         numbers = numbers[:, ~np.isnan(numbers).any(axis=0)]
         self.rows, lost, self._seed = numbers.shape[1], len(columns[0].codes) - numbers.shape[1], seed
@@ -40,9 +30,8 @@ class Measurements:
             )
         self.notes = [f"The graph leaves out {counted(lost, 'row')} with a gap."] * bool(lost)
         random = np.random.default_rng(seed)
-        self.ranks = [np.lexsort((random.random(self.rows), values)).argsort() for values in numbers]
-        scores = ndtri((np.arange(self.rows) + 0.5) / self.rows)[np.array(self.ranks)]
-        self.correlations: Floats = np.atleast_2d(np.corrcoef(scores)) + _RIDGE * np.eye(len(columns))
+        self.ranks = [ranks_of(values, random) for values in numbers]
+        self.correlations = correlations_of(np.array(self.ranks))
         self.was_cut_short = False
         self._near = lru_cache(16)(
             lambda given: Neighbourhoods([self.ranks[column] for column in given], self.rows)
@@ -70,7 +59,7 @@ class Measurements:
         if test == "rank":
             variances, covariances = self.left_over(given, column)
             left = (covariances[list(others)] / np.sqrt(variances[list(others)] * variances[column])).clip(
-                _RIDGE - 1, 1 - _RIDGE
+                RIDGE - 1, 1 - RIDGE
             )
             found: list[float] = (
                 2 * ndtr(-np.abs(np.arctanh(left)) * math.sqrt(max(self.rows - len(given) - 3, 0)))
@@ -93,10 +82,6 @@ class Measurements:
         return [self._p_values[key] for key in keys]
 
 
-def _distinct(numbers: Floats) -> int:
-    return len(np.unique(numbers[~np.isnan(numbers)]))
-
-
 class CopulaScore(Score):
     """The BIC of a Gaussian copula: one number for each arc. The marginals add the same to every graph."""
 
@@ -105,11 +90,11 @@ class CopulaScore(Score):
         self._measurements = measurements
 
     def _of(self, variances: Floats, parents: int) -> Floats:
-        return -0.5 * (self.cases * np.log(np.maximum(variances, _RIDGE)) + parents * math.log(self.cases))
+        return -0.5 * (self.cases * np.log(np.maximum(variances, RIDGE)) + parents * math.log(self.cases))
 
     def _family(self, child: int, parents: Parents) -> Family:
         variances, covariances = self._measurements.left_over(parents, child)
-        scores = self._of(variances[child] - covariances**2 / np.maximum(variances, _RIDGE), len(parents) + 1)
+        scores = self._of(variances[child] - covariances**2 / np.maximum(variances, RIDGE), len(parents) + 1)
         if parents:
             family = [*parents, child]
             precision = np.linalg.inv(self._measurements.correlations[np.ix_(family, family)])

@@ -60,6 +60,10 @@ def fitted(
 ) -> Fitted:
     if network.slices:
         raise UnsolvedError("A dynamic network is fitted to sequences, which need an id and a time column.")
+    if network.is_continuous:
+        from bnengine.learning.continuous import refitted  # scipy is slow to load
+
+        return Fitted(*refitted(network, table, fitting.nodes, seed=fitting.seed, progress=progress))
     progress.report("Fitting the tables")
     columns = coded_columns(network, table)
     nodes, notes = teachable(network, columns, fitting.nodes, network.by_id)

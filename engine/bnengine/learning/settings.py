@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from bnengine.errors import BNError, counted, listing, quoted
 from bnengine.limits import MAX_PARENTS, MAX_REPEATS
+from bnengine.model.continuous import COPULAS, MARGINALS
 
 Arc = tuple[str, str]
 
@@ -129,6 +130,8 @@ class Method:
     gaps_as_state: tuple[str, ...] = ()
     estimator: Estimator = Estimator()
     seed: int = 0
+    marginal: str = "kernel"
+    copula: str = "auto"
 
     def __post_init__(self) -> None:
         for name in ("required", "forbidden", "tiers", "start"):
@@ -137,6 +140,8 @@ class Method:
         check_choice("algorithm", self.algorithm, ALGORITHMS)
         check_choice("score", self.score, SCORES)
         check_choice("test", self.test, TESTS)
+        check_choice("marginal", self.marginal, MARGINALS)
+        check_choice("copula", self.copula, COPULAS)
         if self.algorithm == "continuous-pc" and self.test == Method.test:
             object.__setattr__(self, "test", "hellinger")
         if self.algorithm in BY_TESTS and (self.test in TESTS_OF_NUMBERS) != (
@@ -191,7 +196,7 @@ class Method:
 
     @property
     def uses_numbers(self) -> bool:
-        """Whether the graph is learned from the measurements, and not from their intervals."""
+        """Whether it gives a continuous network, learned from the measurements and not from intervals."""
         return self.algorithm == "continuous-pc" or (self.score == "copula" and self.algorithm in SCORED)
 
     @property
@@ -215,6 +220,16 @@ class Method:
 
 def arcs_text(arcs: Iterable[Arc], most: int = 50) -> str:
     return listing((f"{parent} → {child}" for parent, child in arcs), most)
+
+
+def continuous_sentence(marginal: str, copula: str) -> str:
+    marginals = "kernel estimates" if marginal == "kernel" else MARGINALS[marginal]
+    copulas = (
+        "Gaussian, or Bernstein where that predicts left-out rows better"
+        if copula == "auto"
+        else COPULAS[copula]
+    )
+    return f"The marginals are {marginals}, and the copulas are {copulas}."
 
 
 def _rows_of(rows: int, source: str) -> str:
@@ -242,7 +257,11 @@ class LearningRecord:
         return (
             f"Learned from {_rows_of(self.rows, self.source)} by {self.method.phrase}, seed {self.method.seed}"
             f"{averaged * (self.resamples > 0)}{', stopped early' * self.stopped_early}. "
-            f"The tables are by {self.method.estimator.phrase}."
+            + (
+                continuous_sentence(self.method.marginal, self.method.copula)
+                if self.method.uses_numbers
+                else f"The tables are by {self.method.estimator.phrase}."
+            )
         )
 
 
@@ -258,10 +277,14 @@ class FitRecord:
     runs: int = 1
     seed: int = 0
     notes: tuple[str, ...] = ()
+    how: str = ""  # takes the estimator's place for continuous nodes
 
     @property
     def sentence(self) -> str:
-        what = counted(len(self.nodes), "table") if len(self.nodes) > 6 else listing(map(quoted, self.nodes))
+        kind = "node" if self.how else "table"
+        what = counted(len(self.nodes), kind) if len(self.nodes) > 6 else listing(map(quoted, self.nodes))
+        if self.how:
+            return f"Fitted {what} to {_rows_of(self.rows, self.source)}: {self.how}, seed {self.seed}."
         runs = f", the best of {self.runs} runs" * (self.runs > 1)
         em = f" EM took {counted(self.rounds, 'round')}{runs}, with seed {self.seed}." * (self.rounds > 0)
         return f"Fitted {what} to {_rows_of(self.rows, self.source)} by {self.estimator.phrase}.{em}"

@@ -1,6 +1,5 @@
 """A whole network from a table of cases."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from bnengine import files
+from bnengine.copula.building import build_continuous
 from bnengine.data.choices import BINNINGS
 from bnengine.data.discretisation import state_means
 from bnengine.data.table import DataTable, with_gaps_as_state
@@ -21,11 +21,11 @@ from bnengine.learning.imputation import Imputation
 from bnengine.learning.parameters import AT_RANDOM, fitted, rows_without_data, with_counts
 from bnengine.learning.prior_network import PriorJoint
 from bnengine.learning.settings import BY_TESTS, Arc, Estimator, Fitting, LearningRecord, Method
+from bnengine.model.continuous import Gaussian, Marginal
 from bnengine.model.network import Network, build_network
 from bnengine.progress import Progress
 
 _EXACT_EM_SECONDS = 0.5  # for one round; past this estimate the gaps are sampled
-_MOST_CELLS = 1_000_000  # in a table of a graph that was learned from ranks
 _SETTLING_SWEEPS, _AVERAGED_SWEEPS = 10, 20
 _GAPS_IN_SEARCHES = (
     "The graph is by structural EM and the tables by EM, assuming that values are missing at random."
@@ -107,15 +107,7 @@ class Study:
             from bnengine.learning.measurements import Measurements  # scipy is slow to load
 
             self._measurements = Measurements(shuffled, table.weights, method.seed)
-            widest = math.log(
-                max(*self.counter.sizes, 2)
-            )  # nothing else keeps the tables of a dense graph small
-            most = min(self.constraints.most_parents, max(int(math.log(_MOST_CELLS) / widest) - 1, 1))
-            self.constraints = replace(self.constraints, most_parents=most)
-            self._notes += [
-                "The graph is from the numbers' ranks, and only the tables use intervals.",
-                *self._measurements.notes,
-            ]
+            self._notes += self._measurements.notes
         if method.needs_prior_network:
             if prior_network is None:
                 raise BNError(
@@ -135,18 +127,16 @@ class Study:
         return self.finish(self.search(self.counter, self._random, self._progress), self._progress)
 
     def finish(self, found: Found, progress: Progress, **averaging: Any) -> Learned:
-        """Give the graph its nodes and tables."""
+        """Give the graph its nodes, with tables or copulas."""
         table, names, stopped_early = self.table, self.names, progress.stopped
         place = {name: k for k, name in enumerate(table.by_name)}
         found.graph = [tuple(sorted(parents, key=lambda k: place[names[k]])) for parents in found.graph]
         parents = {name: [names[k] for k in family] for name, family in zip(names, found.graph, strict=True)}
-        network = build_network({c.name: (c.states, parents[c.name], None) for c in table.columns})
-        network = network.with_nodes(
-            replace(network[c.name], intervals=c.intervals, levels=state_means(c, table.weights))
-            for c in table.columns
-            if c.intervals and c.binning
+        network, remarks = (
+            self._with_copulas(parents, progress)
+            if self._measurements
+            else self._with_tables(parents, found, progress)
         )
-        network, remarks = self._with_tables(network, found, progress)
         notes = (*self._notes, *found.notes, *remarks)
         record = LearningRecord(
             table.source,
@@ -161,13 +151,34 @@ class Study:
         network = replace(network, name=files.stem(table.source), description=record.sentence)
         return Learned(network, record, tuple(edges), found.score)
 
-    def _with_tables(self, network: Network, found: Found, progress: Progress) -> tuple[Network, list[str]]:
-        method, remarks = self.method, []
-        families = {network[self.names[k]].id: (*parents, k) for k, parents in enumerate(found.graph)}
+    def _with_copulas(self, parents: dict[str, list[str]], progress: Progress) -> tuple[Network, list[str]]:
+        from bnengine.copula.fitting import fit_continuous  # scipy is slow to load
+
+        method, blank = self.method, Marginal()
+        network = build_continuous(
+            {k: (blank, parents[k], Gaussian((0.0,) * len(parents[k]))) for k in self.table.by_name}
+        )
+        network = network.with_nodes(
+            replace(n, definition=replace(n.continuous, choice=method.copula)) for n in network
+        )
+        marginals = dict.fromkeys(network.by_id, method.marginal)
+        return fit_continuous(network, self.table, marginals, network.by_id, method.seed, progress)
+
+    def _with_tables(
+        self, parents: dict[str, list[str]], found: Found, progress: Progress
+    ) -> tuple[Network, list[str]]:
+        method, table, remarks = self.method, self.table, []
+        network = build_network({c.name: (c.states, parents[c.name], None) for c in table.columns})
+        network = network.with_nodes(
+            replace(network[c.name], intervals=c.intervals, levels=state_means(c, table.weights))
+            for c in table.columns
+            if c.intervals and c.binning
+        )
+        families = {network[self.names[k]].id: (*own, k) for k, own in enumerate(found.graph)}
         if self.counter.has_gaps:
             gaps = counted(sum(column.gaps for column in self.table.columns), "gap")
             how = _GAPS_IN_TESTS if method.algorithm in BY_TESTS else _GAPS_IN_SEARCHES
-            remarks.append(f"The data has {gaps}. {AT_RANDOM if method.uses_numbers else how}")
+            remarks.append(f"The data has {gaps}. {how}")
             if seconds_per_case(network) * len(self.table) < _EXACT_EM_SECONDS:
                 result = fitted(
                     network, self.table, Fitting(tolerance=1e-5, estimator=method.estimator), progress
@@ -207,7 +218,7 @@ def usable_part(
     if not columns or not len(table):
         raise BNError(" ".join(["No column can be learned from.", *notes[:5]]))
     chosen = table.select(columns)
-    for how, title in BINNINGS.items():
+    for how, title in () if method.uses_numbers else BINNINGS.items():
         if cut := [quoted(c.name) for c in chosen.columns if c.binning and c.binning.method == how]:
             notes.append(f"The numbers in {listing(cut)} are cut into intervals by {title}.")
     marked = {name: with_gaps_as_state(chosen[name]) for name in method.gaps_as_state}

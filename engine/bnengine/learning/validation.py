@@ -46,6 +46,12 @@ def validate(
     check_repeats("folds", folds, 2)
     if hold_out:
         check_hold_out(hold_out)
+    if any(
+        each.is_continuous if isinstance(each, Network) else each.uses_numbers for each in candidates.values()
+    ):
+        raise BNError(
+            "Validation predicts states, so it takes no continuous network. Convert it, or use intervals."
+        )
     progress, rows = progress or Progress(), len(table)
     column = _target_column(table, target, candidates)
     notes = [f"{counted(column.gaps, 'row')} with no value for the target could not be tested."] * (

@@ -4,9 +4,13 @@ import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from numbers import Real
+
+import numpy as np
 
 from bnengine.arrays import Floats
 from bnengine.errors import BNError, listing, quoted
+from bnengine.model.intervals import number_text
 from bnengine.model.network import Network
 from bnengine.model.node import Node
 
@@ -16,17 +20,35 @@ class FindingKind(StrEnum):
     RULED_OUT = "ruled out"
     LIKELIHOOD = "likelihood"
     INTERVENED = "do"
+    WITHIN = "within"
 
 
 @dataclass(frozen=True)
 class Finding:
-    """A weight for each state, by which the joint distribution is multiplied."""
+    """A weight for each state, by which the joint distribution is multiplied.
+
+    On a continuous node it is a value or a range instead, given by its two `bounds`.
+    """
 
     kind: FindingKind
     weights: tuple[float, ...]
+    bounds: tuple[float, ...] = ()
+
+    @classmethod
+    def between(cls, node: Node, low: float, high: float, by_intervention: bool = False) -> "Finding":
+        """Equal bounds are an exact value."""
+        if not node.is_continuous:
+            raise BNError(f"{quoted(node.label)} takes a state, not a number.")
+        if not (low <= high and low < math.inf and high > -math.inf) or (low, high) == (-math.inf, math.inf):
+            raise BNError(f"A range on {quoted(node.label)} needs a low end, a higher end, or both.")
+        if by_intervention and low != high:
+            raise BNError(f"An intervention sets {quoted(node.label)} to one value, not to a range.")
+        kind = FindingKind.INTERVENED if by_intervention else FindingKind.OBSERVED
+        return cls(kind if low == high else FindingKind.WITHIN, (1.0,), (float(low), float(high)))
 
     @classmethod
     def observed(cls, node: Node, state: int) -> "Finding":
+        _need_states(node)
         return cls(FindingKind.OBSERVED, tuple(float(k == state) for k in range(len(node.states))))
 
     @classmethod
@@ -36,6 +58,7 @@ class Finding:
 
     @classmethod
     def ruled_out(cls, node: Node, states: Collection[int]) -> "Finding":
+        _need_states(node)
         weights = tuple(float(k not in states) for k in range(len(node.states)))
         if not any(weights):
             raise BNError(f"At least one state of {quoted(node.label)} must stay possible.")
@@ -43,6 +66,7 @@ class Finding:
 
     @classmethod
     def likelihood(cls, node: Node, weights: Iterable[float | str]) -> "Finding":
+        _need_states(node)
         try:
             numbers = tuple(map(float, weights))
         except (TypeError, ValueError):
@@ -65,6 +89,11 @@ class Finding:
         return self.weights.index(1.0) if self.kind is FindingKind.OBSERVED or self.is_intervention else None
 
     @property
+    def value(self) -> float | None:
+        """The number, if this is an exact one."""
+        return self.bounds[0] if self.bounds and self.kind is not FindingKind.WITHIN else None
+
+    @property
     def is_intervention(self) -> bool:
         return self.kind is FindingKind.INTERVENED
 
@@ -75,8 +104,13 @@ class Finding:
         return frozenset(k for k, weight in enumerate(self.weights) if named and not weight)
 
     def text(self, node: Node) -> str:
+        if self.kind is FindingKind.WITHIN:
+            low, high = map(number_text, self.bounds)
+            return (
+                f"below {high}" if low == "-inf" else f"above {low}" if high == "inf" else f"{low} to {high}"
+            )
         if self.state is not None:
-            label = node.state_labels[self.state]
+            label = node.state_labels[self.state] if self.value is None else number_text(self.value)
             return f"do({label})" if self.is_intervention else label
         if self.kind is FindingKind.RULED_OUT:
             return listing(f"not {quoted(node.state_labels[k])}" for k in sorted(self.excluded))
@@ -95,6 +129,13 @@ class Finding:
         return Finding(self.kind, weights) if any(weights) and not says_nothing else None
 
 
+def _need_states(node: Node) -> None:
+    if node.is_continuous:
+        raise BNError(
+            f"{quoted(node.label)} is continuous. Give it a value or a range, such as 1.5 or 1 to 2."
+        )
+
+
 class RuledOut:
     """Evidence that a node is in none of these states: `{"age": RuledOut("young")}`."""
 
@@ -104,12 +145,12 @@ class RuledOut:
 
 @dataclass(frozen=True)
 class Do:
-    """An intervention that sets a node to this state: `{"drug": Do("yes")}`."""
+    """An intervention that sets a node to this state or number: `{"drug": Do("yes")}`."""
 
-    state: str
+    state: str | float
 
 
-EvidenceValue = str | Sequence[float] | Floats | RuledOut | Do | Finding
+EvidenceValue = str | float | Sequence[float | None] | Floats | RuledOut | Do | Finding
 Evidence = Mapping[str, EvidenceValue]
 """Findings by node name, as programs give them."""
 Findings = Mapping[int, Finding]
@@ -149,17 +190,38 @@ class Case:
     expectations: tuple[Expectation, ...] = ()
 
 
+def _measured(node: Node, value: EvidenceValue) -> Finding:
+    if isinstance(value, Finding) and value.bounds:
+        return value
+    number = value.state if isinstance(value, Do) else value
+    ends = (
+        [number] * 2
+        if isinstance(number, Real)
+        else list(number)
+        if isinstance(number, Sequence | np.ndarray)
+        else []
+    )
+    if len(ends) != 2 or not all(end is None or isinstance(end, Real) for end in ends):
+        raise BNError(f"Evidence on {quoted(node.label)} is a number, or a range as (low, high).")
+    low, high = (
+        beyond if end is None else float(end) for end, beyond in zip(ends, (-math.inf, math.inf), strict=True)
+    )
+    return Finding.between(node, low, high, isinstance(value, Do))
+
+
 def as_finding(node: Node, value: EvidenceValue) -> Finding:
+    if node.is_continuous:
+        return _measured(node, value)
     if isinstance(value, str):
         return Finding.observed(node, node.state_index(value))
     if isinstance(value, Do):
-        return Finding.intervened(node, node.state_index(value.state))
+        return Finding.intervened(node, node.state_index(str(value.state)))
     if isinstance(value, RuledOut):
         return Finding.ruled_out(node, {node.state_index(state) for state in value.states})
     if isinstance(value, Finding):
         Finding.likelihood(node, value.weights)  # checks that it fits this node
         return value
-    return Finding.likelihood(node, value)
+    return Finding.likelihood(node, value)  # type: ignore[arg-type]
 
 
 def by_name(network: Network, findings: Findings) -> dict[str, Finding]:

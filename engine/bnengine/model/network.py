@@ -10,8 +10,8 @@ from itertools import accumulate, pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bnengine.errors import BNError, CycleError, counted, quoted, suggestion
-from bnengine.limits import check_network_size, check_table_size
+from bnengine.errors import BNError, CycleError, TooLargeError, counted, quoted, suggestion
+from bnengine.limits import MAX_CONTINUOUS_NODES, check_network_size, check_table_size
 from bnengine.model.decisions import UtilitySum
 from bnengine.model.definition import Chance, Shape
 from bnengine.model.node import Node, repeated
@@ -49,6 +49,14 @@ class Network:
                 )
         for parent, child in self.arc_ids if self.slices or self.is_influence_diagram else ():
             check_kinds(self.by_id[parent], self.by_id[child])
+        if any(node.is_continuous is not self.is_continuous for node in self.nodes) or (
+            self.is_continuous and self.slices
+        ):
+            raise BNError(
+                "Continuous nodes cannot share a network with discrete ones, decisions or time slices."
+            )
+        if self.is_continuous and len(self.nodes) > MAX_CONTINUOUS_NODES:
+            raise TooLargeError(f"A continuous network can have {MAX_CONTINUOUS_NODES:,} nodes at most.")
         self.order  # noqa: B018 - refuses a cycle
 
     def __repr__(self) -> str:
@@ -76,7 +84,11 @@ class Network:
 
     @cached_property
     def is_influence_diagram(self) -> bool:
-        return not all(node.is_chance for node in self.nodes)
+        return any(node.is_decision or node.is_utility for node in self.nodes if not node.is_chance)
+
+    @cached_property
+    def is_continuous(self) -> bool:
+        return bool(self.nodes) and self.nodes[0].is_continuous
 
     @cached_property
     def by_id(self) -> Mapping[int, Node]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from bnengine.errors import BNError, listing, quoted
 from bnengine.limits import check_table_size
+from bnengine.model.continuous import Continuous
 from bnengine.model.decisions import Decision, Utility, UtilitySum
 from bnengine.model.definition import Chance, Definition
 from bnengine.model.intervals import Intervals
@@ -45,7 +46,7 @@ class Transition:
 
 @dataclass(frozen=True)
 class Node:
-    """A discrete variable. Its `id` outlives renames; its `name` is what files and programs call it.
+    """A variable. Its `id` outlives renames; its `name` is what files and programs call it.
 
     `state_titles` and `levels` have one entry per state, or none. In a dynamic network a node is either
     `static` or repeated in every slice, where `definition` serves the first and any `transition` the others.
@@ -114,6 +115,16 @@ class Node:
     @property
     def is_utility(self) -> bool:
         return isinstance(self.definition, Utility | UtilitySum)
+
+    @property
+    def is_continuous(self) -> bool:
+        return isinstance(self.definition, Continuous)
+
+    @property
+    def continuous(self) -> Continuous:
+        if not isinstance(self.definition, Continuous):
+            raise BNError(f"{quoted(self.label)} is not a continuous node.")
+        return self.definition
 
     @property
     def chance(self) -> Chance:
