@@ -1,6 +1,7 @@
 import csv
 import json
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -9,6 +10,7 @@ from bnstudio.cli import main
 from bnstudio.project import edits, store
 from bnstudio.project.entries import Cell
 from bnstudio.project.examples import gallery
+from support.measurements import table_of
 from support.networks import ASIA
 
 
@@ -177,7 +179,7 @@ def test_doing_deciding_and_time(run, tmp_path):
     for file, heading in (("oil.xdsl", "Decisions"), ("umbrella.xdsl", "Through time")):
         run("report", ASIA.with_name(file), "-o", "r.html")
         assert f"<h2>{heading}</h2>" in (tmp_path / "r.html").read_text("utf-8")
-    assert ">0.7<" in (tmp_path / "r.html").read_text("utf-8").partition("In later slices")[2]
+    assert ">0.7<" in (tmp_path / "r.html").read_text("utf-8").partition("in later slices")[2]
     run(
         "sample",
         ASIA.with_name("umbrella.xdsl"),
@@ -201,3 +203,27 @@ def test_doing_deciding_and_time(run, tmp_path):
     assert json.loads(run("learn", *ordered, "--json").out)["temporal_arcs"] == [["mood", "mood"]]
     run("fit", "mood.xdsl", *ordered, "--estimate", "mle")
     assert bn.read_network("mood.xdsl")["mood"].transition.definition.values[0, 1] == approx(5 / 59)
+
+
+def test_a_continuous_network_is_learned_asked_sampled_and_converted(run, tmp_path):
+    x, noise = np.random.default_rng(0).normal(size=(2, 2000))
+    table_of(tmp_path / "in.csv", [10 + 2 * x, 0.8 * x + 0.6 * noise])
+    run("learn", "in.csv", "--algorithm", "continuous-pc", "--marginal", "normal", "-o", "a.bnproj")
+    exact = json.loads(run("infer", "a.bnproj", "-e", "v1=1.5", "--json").out)
+    assert not exact["approximate"] and exact["posteriors"]["v1"]["mean"] == 1.5
+    assert [exact["posteriors"]["v0"][key] for key in ("mean", "sd")] == pytest.approx([12.4, 1.2], abs=0.08)
+    outputs = {
+        run("infer", "a.bnproj", "-e", text).out for text in ("v1>1", "v1>=1", "v1=1..", "v1 = above 1")
+    }
+    assert len(outputs) == 1 and "[above 1]" in outputs.pop()
+    run("sample", "a.bnproj", "-n", 500, "-e", "v0=8..9", "-o", "cases.csv")
+    drawn = bn.read_table(tmp_path / "cases.csv")
+    assert (
+        8 <= drawn["v0"].numbers.min() < drawn["v0"].numbers.max() <= 9 and drawn["v1"].numbers.mean() < -0.4
+    )
+    assert "cut into intervals" in run("convert", "a.bnproj", "a.xdsl").err
+    run("convert", "a.bnproj", "b.bnproj", "--bins", 3)
+    assert len(json.loads(run("infer", "b.bnproj", "--json").out)["posteriors"]["v0"]) == 3
+    assert "copulas from the ranks" in run("fit", "a.bnproj", "in.csv", "-o", "c.bnproj").out
+    assert "no value or range" in run("infer", "a.bnproj", "-e", "v1=high", status=1).err
+    assert "discrete" in run("predict", "a.bnproj", "in.csv", "--target", "v0", "-o", "p.csv", status=1).err

@@ -1,5 +1,6 @@
 """Findings as they are typed on the command line."""
 
+import re
 from collections.abc import Sequence
 
 from bnengine.errors import BNError, quoted
@@ -7,6 +8,7 @@ from bnengine.model.evidence import Finding
 from bnengine.model.network import Network
 from bnengine.model.node import Node
 from bnengine.model.unrolling import node_and_slice
+from bnstudio.project.continuous import parse_measurement
 
 
 def _split(network: Network, text: str) -> tuple[Node, int, bool, str]:
@@ -42,6 +44,17 @@ def parse_findings(
         if findings.setdefault((node.id, time), finding) != finding:
             raise BNError(f"{quoted(node.name)} is given two different findings.")
 
+    if network.is_continuous and likelihoods:
+        raise BNError("A continuous node takes a value or a range, not a likelihood.")
+    if network.is_continuous:
+        for text, prefix in (*((each, "") for each in states), *((each, "do:") for each in interventions)):
+            cuts = [sign.start() for sign in re.finditer("[=<>]", text)]
+            if not cuts:
+                raise BNError(f"Write evidence as NODE=1.5, NODE=1..2 or NODE>1, not {quoted(text)}.")
+            cut = next((cut for cut in cuts if text[:cut].strip() in network), cuts[0])
+            node = network[text[:cut].strip()]
+            add(node, 0, parse_measurement(node, prefix + text[cut:].removeprefix("=")))
+        return findings
     excluded: dict[tuple[int, int], set[int]] = {}
     for text in states:
         node, time, negated, state = _split(network, text)

@@ -14,6 +14,7 @@ from bnengine.model.evidence import Evidence
 from bnengine.model.network import Network
 from bnengine.model.unrolling import node_and_slice, slice_name
 from bnengine.progress import Progress
+from bnstudio.cli import densities
 from bnstudio.cli.inputs import read_with_evidence
 from bnstudio.cli.terminal import note, result
 from bnstudio.project import numbers
@@ -26,6 +27,10 @@ def infer(options: Namespace, progress: Progress) -> None:
     document = read_with_evidence(options, progress)
     network, evidence = document.network, document.evidence
     progress.report("Computing the beliefs")
+    if network.is_continuous:
+        answer, text = densities.described(document, options, progress)
+        result(json.dumps(answer, indent=2) if options.json else text)
+        return
     if network.slices and not (options.joint or options.map or network.is_influence_diagram):
         answer = _through_time(document, options, progress)
         result(json.dumps(answer, indent=2) if options.json else _text(document, answer))

@@ -12,6 +12,7 @@ from bnengine.errors import BNError, counted, quoted
 from bnengine.learning import settings
 from bnengine.learning.settings import Estimator, Fitting, Method
 from bnengine.limits import MAX_PARENTS
+from bnengine.model.continuous import COPULAS, MARGINALS
 from bnengine.progress import Progress
 from bnstudio.cli.inputs import read, read_data
 from bnstudio.cli.options import (
@@ -74,7 +75,7 @@ LEARN_OPTIONS = (
     _real("--sample-size", "the equivalent sample size of BD and BDeu", 1.0),
     option("--prior-network", type=Path, metavar="FILE", help="for the BD score"),
     number("--restarts", "further runs of the search", 0),
-    choice("--test", settings.TESTS, "for pc and fci"),
+    choice("--test", settings.TESTS, "for the methods that test"),
     _real("--alpha", "the tests' significance level", Method.alpha),
     _arcs("--require", "an arc that must be there"),
     _arcs("--forbid", "an arc that must not"),
@@ -90,6 +91,8 @@ LEARN_OPTIONS = (
     option("--start", type=Path, metavar="FILE", help="a network whose graph the search starts from"),
     repeatable("--gap-state", metavar="COLUMN", help="treat its gaps as a state"),
     *_ESTIMATOR,
+    choice("--marginal", MARGINALS, "of a continuous network"),
+    choice("--copula", COPULAS),
     number("--bootstrap", "resamples, for the confidence in each arc"),
     _real("--average", "with --bootstrap: keep the edges found in this share, such as 0.5"),
     number("--folds", "cross-validate the prediction of the target", metavar="K"),
@@ -124,6 +127,8 @@ def _method(options: Namespace) -> Method:
     same = ("algorithm", "score", "sample_size", "restarts", "test", "alpha", "target", "max_parents", "seed")
     return Method(
         **{name: getattr(options, name) for name in same},
+        marginal=options.marginal,
+        copula=options.copula,
         required=options.require,
         forbidden=options.forbid,
         tiers=options.tier,

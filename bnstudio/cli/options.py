@@ -55,7 +55,10 @@ RULE = choice("--rule", RULES, "which state is predicted")
 SEED = number("--seed", "for the random choices (default 0)", 0)
 EVIDENCE = (
     repeatable(
-        "-e", "--evidence", metavar="NODE=STATE", help="observe a state, or rule one out with NODE!=STATE"
+        "-e",
+        "--evidence",
+        metavar="NODE=STATE",
+        help="observe a state, or rule one out with NODE!=STATE; a number is as X=1.5, X=1..2 or X>1",
     ),
     repeatable("--likelihood", metavar="NODE=W,W,...", help="one weight per state"),
     repeatable(

@@ -110,10 +110,27 @@ COMMANDS = {
     "convert": Command(
         "write a network or project in another format",
         commands.convert,
-        (FILE, option("output", type=Path, metavar="OUT", help="its extension names the format")),
+        (
+            FILE,
+            option("output", type=Path, metavar="OUT", help="its extension names the format"),
+            number("--bins", "cut a continuous network into so many intervals for each node"),
+        ),
     ),
     "report": Command(
-        "write an HTML report", commands.report, (FILE, *EVIDENCE, output("the .html file to write"))
+        "write a report as HTML or PDF",
+        commands.report,
+        (
+            FILE,
+            *EVIDENCE,
+            output("the .html or .pdf file to write"),
+            option(
+                "--sections",
+                nargs="+",
+                metavar="NAME",
+                help="only these: case, diagram, beliefs, scenarios, sensitivity, validation, methods, nodes, tables",
+            ),
+            option("--target", metavar="NODE[=STATE]", help="of the sensitivity (default the leading fault)"),
+        ),
     ),
 }
 

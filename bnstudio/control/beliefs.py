@@ -11,24 +11,22 @@ from bnengine.model.node import Node
 from bnengine.progress import Progress
 from bnstudio.control.controller import Controller
 from bnstudio.control.inference_thread import Answer, InferenceThread, Request
+from bnstudio.project.answers import Answers
 from bnstudio.project.document import Document
 from bnstudio.project.drawing.cards import Reading, is_long
 
 if TYPE_CHECKING:
-    from bnengine.analysis.choices import Solution
     from bnengine.analysis.credible import CredibleIntervals
+    from bnengine.copula.inference import Densities
 
 _GREY_AFTER_MS = 80  # a quicker answer needs no sign that it was awaited
 
 
-def _read(posteriors: Posteriors | None, node: Node, solution: "Solution | None" = None) -> Reading:
-    """The node is found by id, because the posteriors may be from before an edit."""
-    then = posteriors.network.by_id.get(node.id) if posteriors else None
-    return (
-        Reading.of(posteriors, then.name, None, solution)
-        if then and len(then.states) == len(node.states)
-        else Reading()
-    )
+def _read(answers: Answers | None, node: Node) -> Reading:
+    """The node is found by id, because the answers may be from before an edit."""
+    then = answers.posteriors.network.by_id.get(node.id) if answers else None
+    is_alike = then and (len(then.states), then.is_continuous) == (len(node.states), node.is_continuous)
+    return Reading.of(answers, then.name, None) if then and is_alike else Reading()
 
 
 class Beliefs(QObject):
@@ -41,7 +39,7 @@ class Beliefs(QObject):
         self.method, self.samples = DEFAULT_METHOD, DEFAULT_SAMPLES
         self.answer: Answer | None = None
         self.stale = False
-        self._before: Posteriors | None = None
+        self._before: Answers | None = None
         self._intervals: CredibleIntervals | None = None
         self._rankings: dict[int, tuple[float, ...]] = {}
         self._readings: dict[int, Reading] = {}
@@ -74,6 +72,15 @@ class Beliefs(QObject):
         return self.answer.posteriors if self.answer else None
 
     @property
+    def found(self) -> Answers | None:
+        return self.answer.found if self.answer else None
+
+    @property
+    def densities(self) -> "Densities | None":
+        """Only if they are for the document as it is now."""
+        return self.found.densities if self.found and self.is_current else None
+
+    @property
     def conflict(self) -> list[int]:
         """The nodes whose findings clash, in the order entered."""
         if self.posteriors is None or not self.posteriors.conflict:
@@ -83,10 +90,7 @@ class Beliefs(QObject):
 
     def reading(self, node: Node) -> Reading:
         if node.id not in self._readings:
-            now, before = (
-                _read(self.posteriors, node, self.answer.solution if self.answer else None),
-                _read(self._before, node),
-            )
+            now, before = _read(self.found, node), _read(self._before, node)
             self._readings[node.id] = Reading(
                 now.beliefs,
                 now.errors,
@@ -96,6 +100,8 @@ class Beliefs(QObject):
                 self.stale,
                 tuple(map(tuple, self._intervals[node.name].tolist())) if self._intervals else (),
                 now.worth,
+                now.curve,
+                before.curve,
             )
         return self._readings[node.id]
 
@@ -133,12 +139,12 @@ class Beliefs(QObject):
         if answer.request.number != self._request.number:
             return
         self._patience.stop()
-        document, previous = answer.request.document, self.posteriors
-        self._before = previous if previous and previous.network is document.network else None
+        document, previous = answer.request.document, self.found
+        self._before = previous if previous and previous.posteriors.network is document.network else None
         self.answer, self.stale = answer, False
         for node in filter(is_long, document.network) if answer.posteriors else ():
             if node.id not in document.findings:
-                self._rankings[node.id] = _read(answer.posteriors, node).beliefs
+                self._rankings[node.id] = _read(answer.found, node).beliefs
         self._announce()
 
     def _announce(self) -> None:

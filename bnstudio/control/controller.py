@@ -23,6 +23,17 @@ class Notice:
     details: tuple[str, ...] = ()
 
 
+def noted(text: str, notes: list[str]) -> Notice:
+    """A success, with what it changed: in full if that is short, otherwise behind a button."""
+    if len(notes) > 1 or (notes and len(notes[0]) > 160):
+        return Notice(
+            f"{text} There {'is a remark' if len(notes) == 1 else f'are {len(notes)} remarks'} about it.",
+            "note",
+            tuple(notes),
+        )
+    return Notice(" ".join([text, *notes]), "note" if notes else "done")
+
+
 class Controller(QObject):
     document_changed = Signal(object, object)  # before, after
     document_opened = Signal()
@@ -73,11 +84,20 @@ class Controller(QObject):
             self.undo_stack.push(_Step(text, self._show, self.document, after))
         return True
 
+    def amend(self, document: Document) -> None:
+        """Make this the outcome of the last step, which was waiting for it."""
+        step = self.undo_stack.command(self.undo_stack.index() - 1)
+        if isinstance(step, _Step):
+            step.after = document
+        self._show(document)
+
     def replace(self, text: str, document: Document, alongside: Callable[[bool], None]) -> None:
         """Show an unrelated document, as one undo step. `alongside` hears whether that is being done or undone."""
 
+        before = self.document
+
         def show(shown: Document) -> None:
-            alongside(shown is document)
+            alongside(shown is not before)
             self._start_on(shown)
 
         self.undo_stack.push(_Step(text, show, self.document, document))
@@ -110,10 +130,10 @@ class _Step(QUndoCommand):
         self, text: str, show: Callable[[Document], None], before: Document, after: Document
     ) -> None:
         super().__init__(text)
-        self._show, self._before, self._after = show, before, after
+        self._show, self._before, self.after = show, before, after
 
     def undo(self) -> None:
         self._show(self._before)
 
     def redo(self) -> None:
-        self._show(self._after)
+        self._show(self.after)

@@ -9,15 +9,14 @@ from PySide6.QtCore import QObject, QThread, Signal
 
 import bnengine as bn
 from bnengine.errors import CancelledError
-from bnengine.inference.result import Course, Posteriors
+from bnengine.inference.result import Posteriors
 from bnengine.model.network import Network
 from bnengine.progress import Progress
 from bnstudio.control.jobs import explained
-from bnstudio.project.answers import answered
+from bnstudio.project.answers import Answers, answered
 from bnstudio.project.document import Document
 
 if TYPE_CHECKING:
-    from bnengine.analysis.choices import Solution
     from bnengine.inference.engine import Inference
 
 _IDLE_SECONDS = 0.05  # the window paints first; then a large network is compiled for the clicks to come
@@ -34,14 +33,16 @@ class Request:
 
 @dataclass(frozen=True)
 class Answer:
-    """Posteriors, or the `problem` that prevented them."""
+    """What was `found`, or the `problem` that prevented it."""
 
     request: Request
-    posteriors: Posteriors | None = None
+    found: Answers | None = None
     seconds: float = 0.0
     problem: str = ""
-    solution: "Solution | None" = None
-    course: Course | None = None
+
+    @property
+    def posteriors(self) -> Posteriors | None:
+        return self.found.posteriors if self.found else None
 
 
 class InferenceThread(QThread):
@@ -87,19 +88,16 @@ class InferenceThread(QThread):
             return self._engine
 
         started, document, last = time.perf_counter(), request.document, self._last
-        if (
-            last
-            and last.course
-            and last.request.document.network is document.network
-            and last.request.document.evidence == document.evidence
-        ):
-            return replace(
-                last, request=request, posteriors=last.course.at(document.slice)
-            )  # only the slice has changed
-        found = answered(document, engine_of, request.progress)
-        self._last = Answer(
-            request, found.posteriors, time.perf_counter() - started, "", found.solution, found.course
-        )
+        if last and last.found and (course := last.found.course):
+            asked = last.request.document
+            if (
+                asked.network is document.network and asked.evidence == document.evidence
+            ):  # only the slice differs
+                return Answer(
+                    request, replace(last.found, posteriors=course.at(document.slice)), last.seconds
+                )
+        found = answered(document, engine_of, request.progress, request.samples)
+        self._last = Answer(request, found, time.perf_counter() - started)
         return self._last
 
     def _is_wanted_within(self, seconds: float | None) -> bool:

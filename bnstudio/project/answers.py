@@ -10,6 +10,7 @@ import numpy as np
 import bnengine as bn
 from bnengine.inference.methods import refuse_if_dynamic
 from bnengine.inference.result import Course, Policy, Posteriors
+from bnengine.model.approximation import DEFAULT_SAMPLES
 from bnengine.model.network import Network
 from bnengine.progress import Progress
 from bnstudio.project.document import Document
@@ -17,6 +18,7 @@ from bnstudio.project.numbers import worth
 
 if TYPE_CHECKING:
     from bnengine.analysis.choices import Solution
+    from bnengine.copula.inference import Densities
     from bnengine.inference.engine import Inference
 
 
@@ -37,15 +39,30 @@ class Engines:
 
 @dataclass(frozen=True)
 class Answers:
-    """An influence diagram also has a `solution`. A dynamic network has a `course`, and the posteriors of one slice."""
+    """An influence diagram also has a `solution`. A dynamic network has a `course`, and the posteriors of one slice.
+
+    A continuous one has `densities`, and its posteriors only say how likely the evidence is.
+    """
 
     posteriors: Posteriors
     solution: "Solution | None" = None
     course: Course | None = None
+    densities: "Densities | None" = None
 
 
-def answered(document: Document, engine_of: "Callable[[Network], Inference]", progress: Progress) -> Answers:
+def answered(
+    document: Document,
+    engine_of: "Callable[[Network], Inference]",
+    progress: Progress,
+    samples: int = DEFAULT_SAMPLES,
+) -> Answers:
     network = document.network
+    if network.is_continuous:
+        found = bn.densities(network, document.evidence, samples=samples, progress=progress)
+        return Answers(
+            Posteriors(network, found.log_evidence, np.ones(len(network)), found.approximation),
+            densities=found,
+        )
     if network.slices and len(network):
         course = bn.track(network, document.evidence, progress=progress)
         return Answers(course.at(document.slice), course=course)

@@ -15,6 +15,7 @@ from bnengine.model.evidence import Case, Claim, Expectation, Finding, FindingKi
 from bnengine.model.network import Network, unused_name
 from bnengine.model.node import Node
 from bnengine.progress import Progress
+from bnstudio.project.continuous import parse_measurement
 
 _EXPECT = "Expect "
 _NAMES, _DESCRIPTIONS = (
@@ -35,6 +36,8 @@ def _state(node: Node, text: str) -> int:
 
 
 def finding_cell(node: Node, finding: Finding) -> str:
+    if finding.bounds:
+        return finding.text(node)
     if finding.state is not None:
         return "do: " * finding.is_intervention + node.states[finding.state]
     if finding.kind is FindingKind.RULED_OUT:
@@ -43,6 +46,8 @@ def finding_cell(node: Node, finding: Finding) -> str:
 
 
 def parse_finding(node: Node, text: str) -> Finding | None:
+    if node.is_continuous:
+        return None if text.casefold() in _GAPS else parse_measurement(node, text)
     if text and states_of_texts(node, [text])[0] != UNKNOWN:
         return Finding.observed(node, _state(node, text))
     if text.casefold() in _GAPS:
@@ -68,6 +73,8 @@ def _expectation_text(node: Node, expected: Expectation) -> str:
 
 def _expectations(node: Node, text: str) -> list[Expectation]:
     found, start = [], 0
+    if text and node.is_continuous:
+        raise BNError("Answers can be expected only of a discrete network.")
     while start < len(text):
         if not (claim := _CLAIM.match(text, start, start + _LONGEST_CELL)):
             state = node.states[0]

@@ -13,6 +13,7 @@ from bnengine.data.table import Column, DataTable
 from bnengine.learning.settings import LearningRecord
 from bnengine.limits import check_data_size, check_network_size, check_slices
 from bnengine.model.accuracy import Accuracy
+from bnengine.model.continuous import Continuous
 from bnengine.model.decisions import Decision, Utility, UtilitySum
 from bnengine.model.definition import Definition
 from bnengine.model.diagram import Diagram, Note, Placement
@@ -40,6 +41,7 @@ _CLASSES: tuple[type[Definition], ...] = (
     Decision,
     Utility,
     UtilitySum,
+    Continuous,
 )
 _DEFINITIONS = {kind.KIND: kind for kind in _CLASSES}
 _FARTHEST = 1e9
@@ -197,6 +199,10 @@ def _findings(network: Network, entries: list[Json]) -> Findings:
     findings = {}
     for entry in entries:
         node, finding = network.by_id[entry["node"]], from_json(Finding, entry)
+        if node.is_continuous or finding.bounds:
+            low, high = finding.bounds
+            findings[node.id] = Finding.between(node, low, high, finding.is_intervention)
+            continue
         findings[node.id] = finding = replace(
             finding, weights=Finding.likelihood(node, finding.weights).weights
         )

@@ -3,15 +3,21 @@
 import tomllib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+import bnengine as bn
+from bnengine.copula.building import build_continuous
 from bnengine.data.table import Column, DataTable
+from bnengine.formats.exchange import NetworkFile
 from bnengine.formats.registry import read_file
+from bnengine.model.continuous import Gaussian, Marginal
+from bnengine.model.diagram import Diagram, Placement
 from bnengine.model.node import Role
 from bnstudio.project import arrange, edits, roles, timeline
 from bnstudio.project.case_files import cases_from
-from bnstudio.project.document import Document
+from bnstudio.project.document import Document, History
 from bnstudio.project.drawing.colours import NODE_COLOURS
 from bnstudio.project.fitting_in import by_corners
 from bnstudio.project.saved_cases import add_cases
@@ -44,9 +50,27 @@ class Example:
     timeline: dict[str, list[str]] = field(default_factory=dict)
     cases: list[dict[str, str]] = field(default_factory=list)
 
+    # A continuous network: the file is its data, and each node has a centre and parents.
+    measured: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    def _drawn(self) -> NetworkFile:
+        """The graph alone."""
+        network = build_continuous(
+            {
+                name: (Marginal(), each["parents"], Gaussian((0.0,) * len(each["parents"])))
+                for name, each in self.measured.items()
+            }
+        )
+        network = network.with_nodes(
+            replace(node, title=self.measured[node.name]["title"]) for node in network
+        )
+        return NetworkFile(
+            network, Diagram({node.id: Placement(*self.measured[node.name]["at"]) for node in network})
+        )
+
     def diagram(self) -> Document:
         """Enough for a thumbnail."""
-        content = read_file(_EXAMPLES / self.file)
+        content = self._drawn() if self.measured else read_file(_EXAMPLES / self.file)
         document = by_corners(Document(replace(content.network, name=self.title), content.diagram))
         for colour, names in self.colours.items():
             document = arrange.set_colour(
@@ -65,6 +89,12 @@ class Example:
 
     def document(self) -> Document:
         document = self._with_roles(self.diagram())
+        if self.measured:
+            from bnengine.learning.continuous import refitted  # loads scipy
+
+            data = bn.read_table(_EXAMPLES / self.file)
+            network, record = refitted(document.network, data, marginal="kernel")
+            document = replace(document, network=network, data=data, history=History((record,)))
         for name, kind in self.kinds.items():
             document = edits.set_kind(document, document.network[name].id, kind)
         document = edits.set_unobserved(

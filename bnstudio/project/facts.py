@@ -6,6 +6,7 @@ import numpy as np
 
 from bnengine.errors import listing
 from bnengine.model.accuracy import Accuracy
+from bnengine.model.continuous import MARGINALS, Bernstein
 from bnengine.model.decisions import UtilitySum
 from bnengine.model.gate import Gate, Logic
 from bnengine.model.interpolation import Interpolation
@@ -15,7 +16,7 @@ from bnengine.model.network import Network
 from bnengine.model.node import Node, Role
 from bnengine.model.noisy_max import NoisyMax
 from bnengine.model.table import Deterministic, ProbabilityTable
-from bnstudio.project.numbers import percent
+from bnstudio.project.numbers import measurement, percent
 
 
 def cases_text(cases: float) -> str:
@@ -23,9 +24,31 @@ def cases_text(cases: float) -> str:
     return "1 case" if cases == 1 else f"{cases:,.0f} cases" if cases >= 100 else f"{cases:.3g} cases"
 
 
+def _continuous_text(network: Network, node: Node) -> str:
+    marginal, copula = node.continuous.marginal, node.continuous.copula
+    text = f"Continuous. Its marginal is {'a ' * (marginal.kind == 'kernel')}{MARGINALS[marginal.kind]}"
+    if not marginal.is_estimate:
+        *shapes, location, scale = (measurement(each) for each in marginal.numbers)
+        text += f", with {listing([*(f'shape {each}' for each in shapes), f'location {location}', f'scale {scale}'])}"
+    parents = [parent.label for parent in network.parents_of(node)]
+    if isinstance(copula, Bernstein):
+        *orders, own = copula.masses.shape
+        cells = (f"{order} for {name}" for order, name in zip(orders, parents, strict=True) if order > 1)
+        text += f". Its copula is Bernstein, of order {listing([f'{own} for itself', *cells], 12)}"
+        if idle := [name for order, name in zip(orders, parents, strict=True) if order == 1]:
+            text += f". It makes no use of {listing(idle, 12)}"
+    elif parents:
+        slopes = (f"{slope:.2f} on {name}" for slope, name in zip(copula.slopes, parents, strict=True))
+        text += f". Its copula is Gaussian: in normal scores, the slope is {listing(slopes, 12)}"
+        text += f", and the noise {copula.noise:.2g}"
+    return f"{text}."
+
+
 def definition_text(network: Network, node: Node) -> str:
     """Nothing for a plain table."""
     parents, definition = [parent.label for parent in network.parents_of(node)], node.definition
+    if node.is_continuous:
+        return _continuous_text(network, node)
     if node.is_decision:
         return f"A decision, made knowing {listing(parents)}." if parents else "A decision."
     if isinstance(definition, UtilitySum):

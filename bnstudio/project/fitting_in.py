@@ -49,13 +49,13 @@ def placed(document: Document, progress: Progress) -> Document:
     """A file's diagram stretched as little as lets the cards fit, or else a fresh layout."""
     places = document.diagram.placements
     if 2 * len(places) > len(document.network) and (stretch := _least_stretch(document)):
-        return _without_overlaps(by_corners(document, *stretch), progress)
+        return without_overlaps(by_corners(document, *stretch), progress)
     bare = replace(document, diagram=Diagram())
     fresh = {
         node: Placement(*corner, places[node].colour if node in places else "")
         for node, corner in layout.corners(bare, progress).items()
     }
-    return _without_overlaps(replace(document, diagram=Diagram(fresh, document.diagram.notes)), progress)
+    return without_overlaps(replace(document, diagram=Diagram(fresh, document.diagram.notes)), progress)
 
 
 def _least_stretch(document: Document) -> tuple[float, float] | None:
@@ -81,7 +81,7 @@ def _least_stretch(document: Document) -> tuple[float, float] | None:
     return best if crowded[best] < 0.4 else None
 
 
-def _without_overlaps(document: Document, progress: Progress) -> Document:
+def without_overlaps(document: Document, progress: Progress) -> Document:
     """Cards and then notes stay where they are if that is free, and otherwise go to the nearest free spot."""
     diagram, nodes = document.diagram, document.network.by_id
     rects = {node: card_rect(nodes[node], place) for node, place in diagram.placements.items()}

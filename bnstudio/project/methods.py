@@ -18,6 +18,11 @@ def methods(document: Document) -> list[str]:
             enumerate(map(set, record.parents))
         )
         since = ["The graph has since been edited by hand."] * edited
+        kinds = {
+            (n.continuous.marginal.kind, n.continuous.choice) for n in document.network if n.is_continuous
+        }
+        if kinds - {(record.method.marginal, record.method.copula)}:
+            since.append("Some nodes have since been given another kind of marginal or copula.")
         paragraphs += [[record.sentence, *record.method.knowledge, *since], list(reading), list(record.notes)]
     paragraphs += [[fit.sentence, *fit.notes] for fit in history.fits]
     return [text for sentences in (*paragraphs, [history.resampling]) if (text := " ".join(sentences))]

@@ -7,6 +7,7 @@ from dataclasses import replace
 from bnengine.data.spelling import tidied
 from bnengine.edits.structure import DEFAULT_STATES
 from bnengine.errors import BNError, listing, quoted
+from bnengine.inference.methods import refuse_if_continuous
 from bnengine.limits import check_network_size, check_table_size
 from bnengine.model.diagram import Placement
 from bnengine.model.network import Network
@@ -29,6 +30,7 @@ def _parts(text: str) -> list[str]:
 
 def listed_nodes(network: Network, text: str) -> list[Node]:
     """One node per line, with any states after a colon or a tab. A single line is a list of names."""
+    refuse_if_continuous(network)
     lines = [_BULLET.sub("", line).strip() for line in text.splitlines() if line.strip()]
     if len(lines) == 1 and ":" not in lines[0]:
         lines = _parts(lines[0])

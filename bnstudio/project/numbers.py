@@ -2,6 +2,7 @@
 
 import math
 
+from bnengine.copula.distribution import Distribution
 from bnengine.data.spelling import number_in
 from bnengine.errors import BNError, quoted
 
@@ -58,8 +59,56 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.1f} s"
 
 
-def evidence_probability(log_evidence: float, is_sampled: bool) -> str:
-    return f"P(evidence) {'≈' if is_sampled else '='} {from_log(log_evidence)}"
+def measurement(value: float, digits: int = 4) -> str:
+    """So many significant digits, in full from a ten-thousandth to a billion."""
+    rounded = float(f"{value:.{digits}g}") + 0
+    return (
+        f"{rounded:,.15g}"
+        if 1e-4 <= abs(rounded) < 1e9 or not rounded
+        else f"{rounded:.{digits}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+    )
+
+
+def _to_scale(value: float, unit: float, digits: int) -> str:
+    """Rounded where `unit` has so many digits."""
+    if not unit:
+        return measurement(value, 15)
+    places = digits - 1 - math.floor(math.log10(unit))
+    return (
+        f"{round(value, places) + 0:,.{places}f}"
+        if 0 < places <= 5
+        else measurement(round(value, places), 15)
+    )
+
+
+def mean_text(belief: Distribution) -> str:
+    mean, deviation = (
+        _to_scale(each, belief.deviation, 2 + (belief.deviation >= 100))
+        for each in (belief.mean, belief.deviation)
+    )
+    return f"mean {'≈' * belief.approximate}{mean} ± {deviation}"
+
+
+def belief_figures(belief: Distribution) -> list[tuple[str, str]]:
+    def text(value: float) -> str:
+        return _to_scale(value, belief.quantile(0.75) - belief.quantile(0.25), 3 if belief.approximate else 4)
+
+    if belief.is_known:
+        return [("Value", text(belief.mean))]
+    return [
+        ("Mean", text(belief.mean)),
+        *[("Its error", f"± {measurement(belief.mean_error, 2)}")] * belief.approximate,
+        ("Deviation", text(belief.deviation)),
+        ("Median", text(belief.quantile(0.5))),
+        ("Middle 50%", f"{text(belief.quantile(0.25))} to {text(belief.quantile(0.75))}"),
+        ("Middle 90%", f"{text(belief.quantile(0.05))} to {text(belief.quantile(0.95))}"),
+    ]
+
+
+def evidence_probability(log_evidence: float, is_sampled: bool, is_density: bool = False) -> str:
+    return (
+        f"{'Density' if is_density else 'P(evidence)'} {'≈' if is_sampled else '='} {from_log(log_evidence)}"
+    )
 
 
 def amount(value: float, digits: int = 6) -> str:

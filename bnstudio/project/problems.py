@@ -31,6 +31,8 @@ def unfinished_notice(network: Network) -> str:
     names = [quoted(node.label) for node in network if node.unfinished_count]
     if not names:
         return ""
+    if network.is_continuous:
+        return f"The beliefs are provisional, as no data has yet been fitted to {listing(names, 3)}."
     subject = f"The table of {names[0]} is" if len(names) == 1 else f"The tables of {listing(names, 3)} are"
     return f"{subject} unfinished, so the beliefs are provisional."
 
@@ -54,6 +56,12 @@ def problems(network: Network) -> list[Problem]:
         found.append(
             Problem(
                 Cell(node.id, row, 0), f"It has {counted(node.unfinished_count, 'blank cell')}, taken as 0."
+            )
+        )
+    for node in (node for node in network if node.is_continuous and node.unfinished_count):
+        found.append(
+            Problem(
+                Cell(node.id, 0, 0), "It is not fitted. That needs data with a column for it and each parent."
             )
         )
     return sorted(found, key=lambda problem: not problem.is_fault)

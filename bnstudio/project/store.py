@@ -20,7 +20,7 @@ from bnstudio.project.description import describe, number_rows, parameters, rebu
 from bnstudio.project.document import Document
 
 FORMAT = b"bnstudio-project"
-VERSION = 2
+VERSION = 3
 
 _MAX_DESCRIPTION_BYTES = 2**28
 _CHUNK = 2**20

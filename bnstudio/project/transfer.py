@@ -9,6 +9,7 @@ from bnengine.formats import registry
 from bnengine.formats.exchange import NetworkFile
 from bnengine.progress import Progress
 from bnstudio.project import fitting_in
+from bnstudio.project.continuous import discretised
 from bnstudio.project.document import Document
 
 PROJECT = ".bnproj"
@@ -49,10 +50,14 @@ def write_document(document: Document, path: PathLike, progress: Progress) -> li
 
         store.save(document, path, progress)
         return []
+    cut = [
+        f"Only a {PROJECT} project holds a continuous network, so each node was cut into intervals."
+    ] * document.network.is_continuous
+    document = discretised(document, None, progress) if cut else document
     content = NetworkFile(
         document.network, fitting_in.by_centres(document), document.all_slices.get(0, {}), document.cases
     )
-    notes = registry.write_file(content, path)
+    notes = cut + registry.write_file(content, path)
     notes += [f"Only a {PROJECT} project keeps the findings of several slices."] * bool(
         document.timeline or (document.slice and document.findings)
     )

@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QTableView, QWidget
 
 from bnengine.data.table import DataTable
 from bnengine.model.intervals import number_text
+from bnstudio.project.listing import Listing
 from bnstudio.ui.cpt.model import NO_PARENT, Index
 from bnstudio.ui.dialogs import Dialog
+from bnstudio.ui.sharing import share
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import column, configured
 
@@ -54,6 +56,7 @@ class DataGrid(QTableView):
         configured(self, accessibleName="Cases", wordWrap=False, tabKeyNavigation=False)
         self._cases = _Cases(self)
         self.setModel(self._cases)
+        share(self, self._listing)
         self.verticalHeader().setDefaultSectionSize(24)
         self.horizontalHeader().setDefaultSectionSize(116)
         self.horizontalHeader().setDefaultAlignment(
@@ -61,6 +64,14 @@ class DataGrid(QTableView):
         )
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().setHighlightSections(False)
+
+    def _listing(self) -> Listing:
+        table = self._cases.table
+        columns = [
+            (each.texts, each.codes) if each.numbers is None else each.numbers for each in table.columns
+        ]
+        weights = [] if table.weights is None else [table.weights]
+        return Listing([*table.by_name, *["NumCases"] * len(weights)], [*columns, *weights])
 
     def show_table(self, table: DataTable) -> None:
         across, down = self.horizontalScrollBar().value(), self.verticalScrollBar().value()

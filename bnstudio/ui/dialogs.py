@@ -104,6 +104,10 @@ def show_list(owner: QWidget, title: str, lines: Sequence[str]) -> None:
     dialog.show()
 
 
+def _filters(kinds: Mapping[str, Sequence[str]]) -> list[str]:
+    return [f"{kind} ({' '.join(f'*{suffix}' for suffix in suffixes)})" for kind, suffixes in kinds.items()]
+
+
 class FileChooser:
     """File dialogs that start in the folder last used."""
 
@@ -117,24 +121,29 @@ class FileChooser:
         then: Callable[[Path], object],
         owner: QWidget | None = None,
     ) -> None:
-        filters = [
-            f"{kind} ({' '.join(f'*{suffix}' for suffix in suffixes)})" for kind, suffixes in kinds.items()
-        ]
-        dialog = self._dialog(owner or self._owner, title, [*filters, "All files (*)"], then)
+        dialog = self._dialog(owner or self._owner, title, [*_filters(kinds), "All files (*)"], then)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.open()
 
     def to_save(
-        self, title: str, kind: str, suffixes: Sequence[str], name: str, then: Callable[[Path], object]
+        self,
+        title: str,
+        kinds: Mapping[str, Sequence[str]],
+        name: str,
+        then: Callable[[Path], object],
+        owner: QWidget | None = None,
     ) -> None:
-        """Ask for a path that ends in one of the suffixes; the first is added if none is typed."""
+        """Ask for a path with a suffix of one of the kinds. If none is typed, the chosen kind's is added."""
+        filters, holder = dict(zip(_filters(kinds), kinds.values(), strict=True)), owner or self._owner
 
         def complete(path: Path) -> None:
-            if path.name.lower().endswith(tuple(suffixes)):
+            if path.name.lower().endswith(
+                tuple(suffix for suffixes in kinds.values() for suffix in suffixes)
+            ):
                 then(path)
-            elif (whole := path.with_name(path.name + suffixes[0])).exists():
+            elif (whole := path.with_name(path.name + chosen[0])).exists():
                 decide(
-                    self._owner,
+                    holder,
                     f"Replace {quoted(whole.name)}?",
                     "A file of that name is already there.",
                     {"Replace": lambda: then(whole)},
@@ -142,11 +151,14 @@ class FileChooser:
             else:
                 then(whole)
 
-        dialog = self._dialog(
-            self._owner, title, [f"{kind} ({' '.join(f'*{suffix}' for suffix in suffixes)})"], complete
-        )
+        def follow(text: str) -> None:
+            chosen[:] = filters.get(text, chosen)
+
+        chosen = list(next(iter(kinds.values())))
+        dialog = self._dialog(holder, title, list(filters), complete)
+        dialog.filterSelected.connect(follow)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.selectFile("".join("_" if sign in '\\/:*?"<>|' else sign for sign in name[:80]) + suffixes[0])
+        dialog.selectFile("".join("_" if sign in '\\/:*?"<>|' else sign for sign in name[:80]) + chosen[0])
         dialog.open()
 
     def _dialog(

@@ -19,8 +19,11 @@ from bnstudio.ui.commands.analysis import analysis_commands
 from bnstudio.ui.commands.edit import edit_commands
 from bnstudio.ui.commands.file import file_commands
 from bnstudio.ui.commands.learning import learning_commands
-from bnstudio.ui.commands.registry import Command, Registry
+from bnstudio.ui.commands.registry import Command, Needs, Registry
 from bnstudio.ui.commands.view import arrange_commands, view_commands
+from bnstudio.ui.continuous.belief_panel import BeliefPanel
+from bnstudio.ui.continuous.commands import continuous_commands
+from bnstudio.ui.continuous.fit_editor import FitEditor
 from bnstudio.ui.cpt.editor import TableEditor
 from bnstudio.ui.dialogs import FileChooser
 from bnstudio.ui.docks import Area, Docks
@@ -33,6 +36,7 @@ from bnstudio.ui.panels.inspector import Inspector
 from bnstudio.ui.picker import Picker
 from bnstudio.ui.reasoning import Reasoning
 from bnstudio.ui.saving import Saving, finish_typing
+from bnstudio.ui.sharing import Sharing
 from bnstudio.ui.start_page import StartPage
 from bnstudio.ui.status import CanvasStatus
 from bnstudio.ui.theme import theme
@@ -55,9 +59,10 @@ class MainWindow(QMainWindow):
         self.saving = Saving(self, workspace, chooser)
         self.opening = Opening(self, workspace, chooser, self.saving)
         self.exporting = Exporting(workspace, chooser)
+        Sharing(self, workspace, self.exporting)
         self.canvas = Canvas(workspace)
-        self.evidence, self.inspector = EvidencePanel(workspace), Inspector(controller)
-        self.table = TableEditor(controller, settings)
+        self.evidence, self.inspector = EvidencePanel(workspace), Inspector(controller, FitEditor(workspace))
+        self.table = TableEditor(controller, settings, BeliefPanel(workspace))
         self.start_page = StartPage(workspace.file, self.opening)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_page)
@@ -87,7 +92,12 @@ class MainWindow(QMainWindow):
             )
         self.workbench = Workbench(self, workspace, self.docks, self.exporting)
         self.reasoning = Reasoning(self, workspace, self.docks, self.canvas)
-        self.commands = Registry(self, self.canvas, lambda: self.is_open, controller.report)
+        self.commands = Registry(
+            self,
+            self.canvas,
+            lambda: controller.document.network if self.is_open else None,
+            controller.report,
+        )
         self._add_commands()
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addWidget(CanvasStatus(self.canvas), 1)
@@ -110,9 +120,9 @@ class MainWindow(QMainWindow):
 
     def _add_commands(self) -> None:
         workspace, commands = self.workspace, self.commands
-        anytime = partial(Command, needs_network=False)
+        anytime = partial(Command, needs=Needs.NOTHING)
         commands.add(
-            file_commands(self.opening, self.saving, self.exporting, self._close_project, self.close)
+            file_commands(self, workspace, self.opening, self.saving, self.exporting, self._close_project)
         )
         commands.add(edit_commands(self.canvas))
         commands.add(arrange_commands(self.canvas, workspace.jobs))
@@ -122,7 +132,8 @@ class MainWindow(QMainWindow):
         )
         commands.add([*self.workbench.commands(), *self.reasoning.commands()])
         commands.add(learning_commands(self, workspace, self.exporting.chooser, self.opening.use_learned))
-        commands.fill(self.evidence.verdict.methods, commands.family("method."))
+        commands.add(continuous_commands(self, workspace, self.canvas))
+        commands.fill(self.evidence.verdict.methods, "method.*")
         commands.add(self.docks.commands())
         commands.add(
             [

@@ -9,7 +9,7 @@ from bnengine import files
 from bnengine.data.choices import EXTENSIONS as TABLE_EXTENSIONS
 from bnengine.errors import BNError, quoted
 from bnengine.formats.registry import CLOSED
-from bnstudio.control.controller import Notice
+from bnstudio.control.controller import noted
 from bnstudio.control.recovery import Draft
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import transfer
@@ -19,17 +19,6 @@ from bnstudio.ui.dialogs import FileChooser, decide
 from bnstudio.ui.messages import Banner
 from bnstudio.ui.saving import Saving
 from bnstudio.ui.wizards.learn import LearnWizard
-
-
-def noted(text: str, notes: list[str]) -> Notice:
-    """A success, with what it changed: in full if that is short, otherwise behind a button."""
-    if len(notes) > 1 or (notes and len(notes[0]) > 160):
-        return Notice(
-            f"{text} There {'is a remark' if len(notes) == 1 else f'are {len(notes)} remarks'} about it.",
-            "note",
-            tuple(notes),
-        )
-    return Notice(" ".join([text, *notes]), "note" if notes else "done")
 
 
 class Opening:
@@ -43,7 +32,10 @@ class Opening:
         self._saving.when_safe(lambda: self._file.adopt(Document()))
 
     def example(self, example: Example) -> None:
-        self._saving.when_safe(lambda: self._file.adopt(example.document()))
+        self._workspace.jobs.run(
+            lambda _: example.document(),
+            lambda document: self._saving.when_safe(lambda: self._file.adopt(document)),
+        )
 
     def choose(self) -> None:
         kinds = {

@@ -10,8 +10,7 @@ from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen, QPolygonF, QSta
 
 from bnengine import files
 from bnengine.errors import BNError, quoted
-from bnstudio.project.drawing.picture import Picture
-from bnstudio.project.drawing.shapes import FONT_FAMILIES, Box, Label, Point, Shape
+from bnstudio.project.drawing.shapes import FONT_FAMILIES, Box, Label, Picture, Point, Shape
 
 _MOST_PIXELS, _LONGEST_SIDE = 80_000_000, 30_000
 
@@ -70,7 +69,7 @@ class ShapePainter:
                 painter.drawStaticText(QPointF(x - anchor * width, y - height / 2), static)
             elif shape.filled:
                 self._outline(painter, shape.colour, "", 0, False)
-                painter.drawConvexPolygon(polygon(shape.points))
+                painter.drawPolygon(polygon(shape.points))
             else:
                 painter.setPen(self._pen(shape.colour, shape.width))
                 painter.drawPolyline(polygon(shape.points))
@@ -83,12 +82,14 @@ class ShapePainter:
 def paint_picture(painter: QPainter, picture: Picture, scale: float, origin: QPointF) -> None:
     shapes = ShapePainter()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    outer = painter.transform()
     for (left, top), group in picture.groups:
-        painter.resetTransform()
+        painter.setTransform(outer)
         painter.translate(origin)
         painter.scale(scale, scale)
         painter.translate(left, top)
         shapes.paint(painter, group)
+    painter.setTransform(outer)
 
 
 def image_of(picture: Picture, scale: float) -> QImage:

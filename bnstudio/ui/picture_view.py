@@ -4,8 +4,9 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from bnstudio.project.drawing.picture import Picture
+from bnstudio.project.drawing.shapes import Picture
 from bnstudio.ui.painting import paint_picture
+from bnstudio.ui.sharing import share
 from bnstudio.ui.theme import theme
 
 _LEGIBLE = 0.6
@@ -17,6 +18,8 @@ class PictureView(QWidget):
         self._hint = hint
         self._picture: Picture | None = None
         self._zoom, self._shift, self._grip = 1.0, QPointF(), QPointF()
+        if hint:
+            share(self, picture=lambda: self._picture)
 
     def show_picture(self, picture: Picture) -> None:
         self._picture, self._zoom, self._shift = picture, 1.0, QPointF()
@@ -45,7 +48,6 @@ class PictureView(QWidget):
                 origin = QRectF(self.rect()).center() + self._shift - QPointF(*bounds.centre) * scale
                 paint_picture(painter, self._picture, scale, origin)
                 if self._zoom == 1 and scale < _LEGIBLE:
-                    painter.resetTransform()
                     painter.setFont(self.font())
                     painter.setPen(QColor(theme.colours.muted))
                     painter.drawText(8, self.height() - 8, self._hint)

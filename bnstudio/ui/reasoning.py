@@ -21,7 +21,7 @@ from bnstudio.ui.analyses.live import LiveAnalysis
 from bnstudio.ui.analyses.structure import EssentialPanel, ImplicationsPanel
 from bnstudio.ui.canvas import clipboard
 from bnstudio.ui.canvas.canvas import Canvas
-from bnstudio.ui.commands.registry import Command
+from bnstudio.ui.commands.registry import Command, Needs
 from bnstudio.ui.docks import Area, Docks
 from bnstudio.ui.ordering import ask_order
 from bnstudio.ui.picker import Choice, Picker
@@ -70,6 +70,9 @@ class Reasoning:
 
     def _intervene(self) -> None:
         node = self._node
+        if node.is_continuous:
+            self._canvas.type_value("do: ")
+            return
         do = partial(findings.toggle_intervened, node=node.id)
         choices = [
             Choice(text, "", partial(self._controller.apply, "Intervene", partial(do, state=state)))
@@ -129,24 +132,27 @@ class Reasoning:
         self._show_what_fits()
 
     def _unroll(self) -> None:
-        controller, document = self._controller, self._controller.document
-
-        def use(unrolled: Document) -> None:
-            if controller.document is document:
-                controller.replace("Unroll", unrolled, self._workspace.file.parting())
-
-        self._workspace.jobs.run(lambda _: timeline.unrolled(document), use)
+        self._workspace.derive(
+            lambda document, _: timeline.unrolled(document),
+            lambda unrolled: self._controller.replace("Unroll", unrolled, self._workspace.file.parting()),
+        )
 
     def commands(self) -> list[Command]:
         controller, canvas = self._controller, self._canvas
-        command = partial(Command, enabled=lambda: len(controller.document.network))
-        selected = partial(Command, enabled=lambda: controller.selection.nodes)
+        command = partial(Command, needs=Needs.STATES)
+        selected = partial(Command, enabled=lambda: controller.selection.nodes, needs=Needs.STATES)
         single = partial(
             Command, enabled=lambda: controller.selected_node and not controller.selected_node.is_utility
         )
 
         def opens(name: str, text: str, analysis: LiveAnalysis, icon: str = "") -> Command:
-            return command(name, text, partial(self._show, analysis), icon)
+            return Command(
+                name,
+                text,
+                partial(self._show, analysis),
+                icon,
+                needs=Needs.STATES if analysis.NEEDS_STATES else Needs.NODES,
+            )
 
         def marks(
             name: str, text: str, edit: Callable[[Document, frozenset[int], bool], Document]
@@ -176,6 +182,7 @@ class Reasoning:
                 self._reverse,
                 "swap-horizontal",
                 enabled=lambda: len(arcs := controller.selection.arcs) == 1 and min(arcs)[0] >= 0,
+                needs=Needs.STATES,
             ),
             command("i_map", "Minimal I-map for another order…", self._reorder),
             command(
@@ -204,9 +211,14 @@ class Reasoning:
                 "Add a decision",
                 partial(canvas.add_node, kind="decision"),
                 "rectangle-outline",
+                needs=Needs.DISCRETE,
             ),
             Command(
-                "add_utility", "Add a utility", partial(canvas.add_node, kind="utility"), "rhombus-outline"
+                "add_utility",
+                "Add a utility",
+                partial(canvas.add_node, kind="utility"),
+                "rhombus-outline",
+                needs=Needs.DISCRETE,
             ),
             opens("decide", "What should I decide? (influence diagram)", self.decisions, "source-branch"),
             opens(
@@ -221,11 +233,22 @@ class Reasoning:
                 self._temporal_arc,
                 "update",
                 ("Shift+T",),
+                needs=Needs.STATES,
                 on_canvas=True,
             ),
             marks("static", "Mark as static", timeline.set_static),
-            Command("template.chain", "Add a Markov chain", partial(self._add_template, False)),
-            Command("template.hmm", "Add a hidden Markov model", partial(self._add_template, True)),
+            Command(
+                "template.chain",
+                "Add a Markov chain",
+                partial(self._add_template, False),
+                needs=Needs.DISCRETE,
+            ),
+            Command(
+                "template.hmm",
+                "Add a hidden Markov model",
+                partial(self._add_template, True),
+                needs=Needs.DISCRETE,
+            ),
             Command(
                 "unroll",
                 "Unroll to an ordinary network",

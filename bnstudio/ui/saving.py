@@ -38,8 +38,7 @@ class Saving:
     def save_as(self, then: Callable[[], object] | None = None) -> None:
         self._chooser.to_save(
             "Save the project",
-            "BN Studio project",
-            [PROJECT],
+            {"BN Studio project": [PROJECT]},
             self._file.name,
             lambda path: self._write(path, then),
         )

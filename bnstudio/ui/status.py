@@ -26,6 +26,8 @@ class CanvasStatus(QWidget):
             hint = (
                 "Scroll, or double-click a node, to zoom in on its states. Drag with the right button to pan."
             )
+        elif canvas.controller.document.network.is_continuous:
+            hint = "Click a curve to enter a value, or drag along it for a range. Or select a node and type."
         else:
             hint = "Click a state to observe it, or Shift-click to rule it out. F1 lists the other gestures."
         self._hint.setText(hint if canvas.scene.cards else "")

@@ -4,6 +4,7 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem
 
 from bnstudio.ui.cpt.model import Index
+from bnstudio.ui.sharing import as_shown, share
 from bnstudio.ui.widgets import configured
 
 _PADDING, _ICON = 20, 30
@@ -18,6 +19,7 @@ class TextList(QListWidget):
         self.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.setResizeMode(self.ResizeMode.Adjust)
         self.setItemDelegate(_Rows(self))
+        share(self, lambda: as_shown(self))
 
 
 class _Rows(QStyledItemDelegate):

@@ -21,7 +21,7 @@ from bnstudio.ui.analyses.sensitivity import SensitivityPanel
 from bnstudio.ui.canvas.keys import show_strengths
 from bnstudio.ui.cases.forms import ask_to_save
 from bnstudio.ui.cases.panel import CasesPanel
-from bnstudio.ui.commands.registry import Command
+from bnstudio.ui.commands.registry import Command, Needs
 from bnstudio.ui.dialogs import Form
 from bnstudio.ui.docks import Area, Docks
 from bnstudio.ui.exporting import Exporting
@@ -125,11 +125,12 @@ class Workbench:
             ),
             enabled=lambda: controller.selection.nodes,
             checked=has_role,
+            needs=Needs.STATES,
         )
 
     def commands(self) -> list[Command]:
         controller, workspace, aimed = self._controller, self._workspace, self._show_for_selection
-        command = partial(Command, enabled=lambda: len(controller.document.network))
+        command = partial(Command, needs=Needs.STATES)
         return [
             command(
                 "diagnose",
@@ -187,6 +188,7 @@ class Workbench:
                 "What is left to put right? (problems)",
                 partial(self._show, self.problems),
                 "alert-circle-outline",
+                needs=Needs.NODES,
             ),
             command(
                 "cases.save",
@@ -194,14 +196,16 @@ class Workbench:
                 self._save_case,
                 "bookmark-plus-outline",
                 ("Ctrl+Shift+B",),
+                needs=Needs.NODES,
             ),
             Command(
                 "cases.compare",
                 "Compare cases side by side",
                 self.cases.compare,
+                needs=Needs.STATES,
                 enabled=lambda: controller.document.cases,
             ),
-            command("cases.import", "Import cases…", self._import_cases),
+            command("cases.import", "Import cases…", self._import_cases, needs=Needs.NODES),
             Command(
                 "cases.export",
                 "Export the cases…",

@@ -9,7 +9,7 @@ from bnengine.errors import BNError, ImpossibleEvidenceError, TooLargeError
 from bnengine.formats.registry import read_network, write_network
 from bnengine.graph.comparison import compare
 from bnengine.graph.separation import d_separated
-from bnengine.learning.settings import Estimator, Method
+from bnengine.learning.settings import Estimator, Fitting, Method
 from bnengine.model.continuous import Gaussian, Marginal
 from bnengine.model.evidence import Do, RuledOut
 from bnengine.model.gate import gate
@@ -54,6 +54,7 @@ __all__ = [
     "Dialect",
     "Do",
     "Estimator",
+    "Fitting",
     "Gaussian",
     "ImpossibleEvidenceError",
     "Inference",

@@ -163,6 +163,12 @@ def test_ranges_agree_with_throwing_cases_away(curved, ranges):
         assert scipy.stats.ks_2samp(drawn[name].numbers, values).pvalue > 1e-4
 
 
+def test_a_node_that_the_evidence_cannot_move_stays_exact(curved):
+    found = bn.densities(curved[0], {"x": (0, 1), "z": bn.Do(1)})
+    assert found["w"].mean == bn.densities(curved[0])["w"].mean and found["y"].approximate
+    assert bn.densities(curved[0], {"z": 1.0})["w"].approximate
+
+
 def test_the_stated_error_is_the_real_one(curved):
     runs = [bn.densities(curved[0], {"z": 2.0}, samples=2000, seed=seed)["y"] for seed in range(60)]
     assert np.std([run.mean for run in runs]) == approx(np.mean([run.mean_error for run in runs]), rel=0.3)

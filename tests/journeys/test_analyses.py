@@ -60,9 +60,7 @@ def test_a_network_past_exact_inference_is_marked_and_stays_editable(user, tmp_p
     user.press("Del")
     assert user.beliefs("n898") and len(user.document.network) == 899
     assert user.workspace.beliefs.reading(user.document.network["n898"]).text(0).startswith("≈")
-    user.click_button("Report")
-    user.choose_file(tmp_path / "grid.html")
-    assert "Approximate, from 100,000 weighted samples" in (tmp_path / "grid.html").read_text("utf-8")
+    assert "Approximate, from 100,000 weighted samples" in user.report(tmp_path / "grid.html")
 
 
 def test_simulate_cases_then_score_them(asia, tmp_path):

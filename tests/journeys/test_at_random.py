@@ -23,6 +23,7 @@ LEAVING = (
     "example.",
     "save",
     "export.",
+    "print",
     "format.",
     "theme.",
     "dock.",
@@ -101,7 +102,7 @@ def act(user, chance):
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("BNSTUDIO_RANDOM_SEEDS", "1"))))
-@pytest.mark.parametrize("example", ["Pump station", "Oil wildcatter", "Umbrella"])
+@pytest.mark.parametrize("example", ["Pump station", "Oil wildcatter", "Umbrella", "Electricity price"])
 def test_nothing_breaks_and_undo_restores_the_start(user, example, seed, caplog):
     user.click_button(example)
     start, chance, stack = (

@@ -95,9 +95,7 @@ def test_a_clinician_with_no_data(user, tmp_path):
         0.301, abs=0.002
     )
 
-    user.click_button("Report")
-    user.choose_file(tmp_path / "case.html")
-    page = (tmp_path / "case.html").read_text("utf-8")
+    page = user.report(tmp_path / "case.pdf")
     for words in (
         "Diagnosis: Winter fever",
         "Why Pneumonia?",
@@ -301,7 +299,7 @@ def test_a_reliability_engineer(user):
     user.fill("Slices", "25")
     user.select("Trip")
     user.pick("State to plot", "no")
-    (curve,) = user.window.reasoning.course.plot.view.listDataItems()
+    _, curve = user.window.reasoning.course.plot.view.listDataItems()
     assert curve.yData == approx((0.99 * 0.998) ** np.arange(25), abs=1e-5)
 
 

@@ -126,9 +126,7 @@ def test_every_kind_of_node_can_be_selected_reported_and_saved(user, tmp_path):
         user.window.grab()
         shown[node.name] = user.window.inspector.facts.text()
     assert "noisy-OR" in shown["Noisy"] and "knowing Gate" in shown["Act"] and "0.5 × Gain" in shown["Total"]
-    user.click_button("Report")
-    user.choose_file(tmp_path / "kinds.html")
-    assert "Posteriors" not in (page := (tmp_path / "kinds.html").read_text("utf-8")) and "Utility" in page
+    assert "Posteriors" not in (page := user.report(tmp_path / "kinds.html")) and "Utility" in page
     user.click(user.at("Noisy"))
     user.define_as("Table")
     assert user.document.network["Noisy"].definition == every_kind().network["Noisy"].table

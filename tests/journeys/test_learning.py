@@ -13,7 +13,6 @@ from bnstudio.project import store
 from bnstudio.project.methods import methods
 from bnstudio.ui.wizards.comparison import ComparisonDialog
 from bnstudio.ui.wizards.learn import LearnWizard
-from support.measurements import table_of
 from support.networks import ASIA, random_network
 from support.tables import table_with_counts
 from support.user import CONTROL, choose, click_row, enter
@@ -93,9 +92,7 @@ def test_job_d_an_analyst_with_a_messy_survey(user, survey, tmp_path):
     search, naive, baseline = user.document.history.validation.assessments
     assert search.accuracy == approx(0.8, abs=0.03) and search.log_loss < naive.log_loss < baseline.log_loss
 
-    user.command("export a report")
-    user.choose_file(tmp_path / "report.html")
-    page = (tmp_path / "report.html").read_text("utf-8")
+    page = user.report(tmp_path / "report.html")
     for words in (
         "3,000 rows",
         "seed 7",
@@ -199,15 +196,3 @@ def test_the_averaged_network_is_compared_with_the_truth(user, tmp_path):
     user.choose_file(ASIA)
     assert len(QApplication.activeModalWidget().comparison.same) >= 7
     user.click_button("Close")
-
-
-def test_a_graph_is_learned_from_the_numbers_themselves(user, tmp_path):
-    x, noise = np.random.default_rng(0).normal(size=(2, 600))
-    table_of(tmp_path / "in.csv", [x, x**2 + noise, noise[::-1]])
-    start_learning(user, tmp_path / "in.csv")
-    user.click_button("Next")
-    user.pick("Method", "PC on the numbers (no bins)")
-    for text in ("Learn", "Use this network"):
-        user.click_button(text)
-    assert [set(arc) for arc in user.document.network.arcs] == [{"v0", "v1"}]
-    assert "Bernstein-Hellinger" in user.document.learning.sentence

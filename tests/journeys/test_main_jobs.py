@@ -68,9 +68,7 @@ def test_learn_from_a_file_then_report(user, tmp_path):
     belief = user.beliefs("cp")[0]
     assert belief == approx(encouraged.count("1") / len(encouraged), abs=0.002)
 
-    user.click_button("Report")
-    user.choose_file(tmp_path / "plans.html")
-    page = (tmp_path / "plans.html").read_text("utf-8")
+    page = user.report(tmp_path / "plans.html")
     assert all(
         part in page for part in ("<svg", "<td>pe</td><td>2</td>", percent(belief), "Probability tables")
     )

@@ -9,8 +9,8 @@ from bnstudio.project.case_files import read_cases, write_cases
 from bnstudio.project.document import Document, Selection
 from bnstudio.project.node_list import listed_nodes
 from bnstudio.project.problems import problems
-from bnstudio.project.report import write_report
 from support.documents import workbench
+from support.reports import html_of
 
 
 @pytest.mark.parametrize("name", ["cases.csv", "cases.xlsx"])
@@ -93,6 +93,5 @@ def test_problems_name_their_first_cell():
 def test_the_report_keeps_a_cases_text_as_text(tmp_path):
     document = edits.describe_node(workbench(), 0, "title", "<script>")
     document = Document(document.network, document.diagram, document.cases[0].findings, cases=document.cases)
-    write_report(document, tmp_path / "r.html", bn.Progress())
-    page = (tmp_path / "r.html").read_text("utf-8")
+    page = html_of(document)
     assert "Why &lt;script&gt;?" in page and "<script>" not in page and "× 18" in page

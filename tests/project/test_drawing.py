@@ -11,8 +11,8 @@ from bnstudio.project.drawing.notes import note_rect
 from bnstudio.project.drawing.picture import picture
 from bnstudio.project.drawing.routing import Obstacles, route
 from bnstudio.project.drawing.svg import svg
-from bnstudio.project.report import write_report
 from support.documents import AWKWARD, full_document
+from support.reports import html_of
 from support.shared import benchmark_network
 
 
@@ -46,8 +46,7 @@ def test_users_text_stays_text(tmp_path):
     document = full_document()
     drawing = ElementTree.fromstring(svg(picture(document, None)))
     assert set(AWKWARD) <= {element.text for element in drawing.iter()}
-    write_report(document, tmp_path / "report.html", bn.Progress())
-    page = (tmp_path / "report.html").read_text("utf-8")
+    page = html_of(document)
     assert "&lt;script&gt;" in page and "<script>" not in page and "<b>" not in page
     assert "is unfinished, so the beliefs are provisional" in page
 

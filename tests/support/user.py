@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineE
 
 from bnstudio.control.workspace import Workspace
 from bnstudio.ui.main_window import MainWindow
+from support.reports import text_of_pdf
 
 LEFT, RIGHT, PLAIN = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.KeyboardModifier.NoModifier
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
@@ -111,6 +112,13 @@ class User:
             popup.close()
         QTest.keyClick(field, Qt.Key.Key_Return)
         self.settle()
+
+    def report(self, path):
+        """Save the report with the usual sections, and return its text."""
+        self.press("Ctrl+R")
+        self.click_button("Save as PDF…" if path.suffix == ".pdf" else "Save as HTML…")
+        self.choose_file(path)
+        return text_of_pdf(path) if path.suffix == ".pdf" else path.read_text("utf-8")
 
     def open(self, path):
         self.press("Ctrl+O")

@@ -3,23 +3,22 @@
 import math
 import re
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from bnengine.data.levels import numeric_levels
-from bnengine.inference.result import Posteriors
 from bnengine.model.decisions import Utility
 from bnengine.model.diagram import Placement
 from bnengine.model.evidence import Finding, FindingKind
 from bnengine.model.node import Node
 from bnstudio.project import numbers
+from bnstudio.project.answers import Answers
+from bnstudio.project.drawing import curves
 from bnstudio.project.drawing.colours import Colours, mix
+from bnstudio.project.drawing.curves import Curve
 from bnstudio.project.drawing.shapes import Box, Label, Rect, Shape, Stroke, elided, text_width, wrapped
 from bnstudio.project.numbers import estimate, percent, points
-
-if TYPE_CHECKING:
-    from bnengine.analysis.choices import Solution
 
 HEADER, ROW, RADIUS, PAD = 28, 19, 8, 10
 TITLE_SIZE, TEXT_SIZE = 13, 12
@@ -33,7 +32,7 @@ class Reading(NamedTuple):
     `before` is the beliefs before the last finding, and `errors` the standard errors of sampled ones.
     `ranking` picks the rows of a long card, so that they stay put while its own finding changes.
     `intervals` are credible ones, if they were asked for. `worth` is the expected utility of a utility node,
-    or of each option of a decision.
+    or of each option of a decision. A continuous node has a `curve` instead of beliefs.
     """
 
     beliefs: tuple[float, ...] = ()
@@ -44,17 +43,16 @@ class Reading(NamedTuple):
     stale: bool = False
     intervals: tuple[tuple[float, float], ...] = ()
     worth: tuple[float, ...] = ()
+    curve: Curve | None = None
+    curve_before: Curve | None = None
 
     @classmethod
-    def of(
-        cls,
-        posteriors: Posteriors | None,
-        name: str,
-        finding: Finding | None,
-        solution: "Solution | None" = None,
-    ) -> "Reading":
-        if not posteriors:
+    def of(cls, answers: Answers | None, name: str, finding: Finding | None) -> "Reading":
+        if not (answers and answers.posteriors):
             return cls(finding=finding)
+        if found := answers.densities:
+            return cls(finding=finding, curve=Curve.of(found[name], found.axes[name]))
+        posteriors, solution = answers.posteriors, answers.solution
         errors = posteriors.standard_error(name).tolist() if posteriors.approximate else []
         worth = (
             np.ravel(solution.options.get(name, solution.utilities.get(name, ()))).tolist()
@@ -92,6 +90,8 @@ def _remarks(node: Node, worth: tuple[float, ...] = ()) -> list[str]:
 
 def _measure(node: Node) -> tuple[float, float, float]:
     """The card's width, its open height, and the width of its column of state names."""
+    if node.is_continuous:
+        return max(_measure_texts(node.label, ("",), 0)[0], curves.LEAST_WIDTH), HEADER + curves.HEIGHT, 0
     footers = bool(numeric_levels(node)) + len(_remarks(node)) - node.is_utility
     return _measure_texts(node.label, node.state_labels, footers)
 
@@ -120,7 +120,7 @@ def is_long(node: Node) -> bool:
 
 def shown_states(node: Node, reading: Reading) -> list[int]:
     """All states, or for a node that has too many, the observed and the most probable in their own order."""
-    states = list(range(0 if node.is_utility else len(node.states)))
+    states = list(range(0 if node.is_utility or node.is_continuous else len(node.states)))
     if not is_long(node):
         return states
     ranking = reading.ranking if len(reading.ranking) == len(states) else reading.beliefs
@@ -134,13 +134,17 @@ def row_rect(card: Rect, row: int) -> Rect:
     return Rect(card.x + 3, card.y + HEADER + 5 + ROW * row, card.width - 6, ROW)
 
 
+def body_rect(card: Rect) -> Rect:
+    return Rect(card.x, card.y + HEADER, card.width, card.height - HEADER)
+
+
 def _header_fill(placement: Placement, colours: Colours) -> str:
     return colours.tint(placement.colour, 0.3) if placement.colour else colours.header
 
 
 def _radius(node: Node) -> float:
     """By convention a decision is a rectangle and a utility a lozenge."""
-    return RADIUS if node.is_chance else 1 if node.is_decision else HEADER / 2
+    return 1 if node.is_decision else HEADER / 2 if node.is_utility else RADIUS
 
 
 def _ink(finding: Finding | None, colours: Colours) -> str:
@@ -149,7 +153,7 @@ def _ink(finding: Finding | None, colours: Colours) -> str:
 
 def _border(node: Node, rect: Rect, finding: Finding | None, colours: Colours, weight: float = 1) -> Box:
     if finding is None:
-        is_usual = node.is_chance and not node.unobserved
+        is_usual = _radius(node) == RADIUS and not node.unobserved
         return Box(
             rect, _radius(node), "", colours.outline if is_usual else colours.muted, weight, node.unobserved
         )
@@ -190,6 +194,7 @@ def _badges(node: Node, finding: Finding | None, x: float, colours: Colours) -> 
     elif finding:
         glyph = {
             FindingKind.OBSERVED: ((-3.2, 0), (-1, 2.4), (3.2, -2.4)),
+            FindingKind.WITHIN: ((-3.4, -1.8), (-3.4, 1.6), (3.4, 1.6), (3.4, -1.8)),
             FindingKind.RULED_OUT: ((-3.4, 0), (3.4, 0)),
             FindingKind.LIKELIHOOD: ((-4, 1.2), (-1.7, -1.6), (1.7, 1.6), (4, -1.2)),
         }[finding.kind]
@@ -207,8 +212,23 @@ def _badges(node: Node, finding: Finding | None, x: float, colours: Colours) -> 
     return shapes
 
 
+def _curve_ink(reading: Reading, colours: Colours) -> str:
+    return (
+        colours.outline
+        if reading.stale
+        else _ink(reading.finding, colours)
+        if reading.finding
+        else colours.bar
+    )
+
+
 def card_rows(node: Node, reading: Reading, colours: Colours) -> list[Shape]:
-    """Names, bars and percentages."""
+    """Names, bars and percentages, or a density curve."""
+    if node.is_continuous:
+        curve, given = reading.curve, reading.finding
+        text = given.text(node) if given else curve.summary if curve else ""
+        body, ink = body_rect(Rect(0, 0, *card_size(node, False))), _curve_ink(reading, colours)
+        return curves.curve_shapes(body, curve, reading.curve_before, given, text, ink, colours)
     width, _, names_width = _measure(node)
     left = PAD + names_width + 8
     length = width - PAD - _PERCENT_WIDTH - left
@@ -295,7 +315,7 @@ def summary_face(node: Node, placement: Placement, finding: Finding | None, colo
     width, height = card_size(node, placement.collapsed)
     rect = Rect(0, 0, width, height)
     fill = _header_fill(placement, colours) if placement.colour else colours.surface
-    room = height if placement.collapsed else height - 14
+    room = height if placement.collapsed else height - (26 if node.is_continuous else 14)
     size, lines = _large_title(node.label, width - 10, room)
     top = (room - size * 1.1 * (len(lines) - 1)) / 2
     labels = [
@@ -318,6 +338,12 @@ def _large_title(label: str, width: float, height: float) -> tuple[int, tuple[st
 def summary_strip(node: Node, reading: Reading, colours: Colours) -> list[Shape]:
     """All beliefs in one stacked bar, the first state darkest."""
     width, height, _ = _measure(node)
+    if reading.curve:
+        return [
+            curves.filled(
+                reading.curve, Rect(PAD, height - 30, width - 2 * PAD, 24), _curve_ink(reading, colours)
+            )
+        ]
     strong = colours.outline if reading.stale else colours.evidence if reading.finding else colours.bar
     x, length = float(PAD), width - 2 * PAD
     shapes: list[Shape] = []

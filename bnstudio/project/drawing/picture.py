@@ -1,31 +1,17 @@
 """A whole document as shapes, for files and reports."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from bnengine.inference.result import Posteriors
+from bnstudio.project.answers import Answers
 from bnstudio.project.document import Arc, Document, Remark, Selection, drawn_arcs, ends
 from bnstudio.project.drawing import cards
 from bnstudio.project.drawing.arcs import marked_arc
 from bnstudio.project.drawing.colours import LIGHT, Colours
 from bnstudio.project.drawing.notes import note_rect, note_shapes
 from bnstudio.project.drawing.routing import Obstacles, bow, route
-from bnstudio.project.drawing.shapes import Point, Rect, Shape
-
-if TYPE_CHECKING:
-    from bnengine.analysis.choices import Solution
+from bnstudio.project.drawing.shapes import Picture, Point, Rect, Shape
 
 _MARGIN = 24
-
-
-@dataclass(frozen=True)
-class Picture:
-    """Groups of shapes from back to front, each with its origin."""
-
-    bounds: Rect
-    groups: list[tuple[Point, Sequence[Shape]]]
-    background: str
 
 
 def bounding(rects: Iterable[Rect]) -> Rect:
@@ -42,11 +28,10 @@ def extent(document: Document, selection: Selection) -> Rect:
 
 def picture(
     document: Document,
-    posteriors: Posteriors | None,
+    answers: Answers | None,
     colours: Colours = LIGHT,
     titles_only: bool = False,
     arcs: Mapping[Arc, tuple[Remark, str]] | None = None,
-    solution: "Solution | None" = None,
 ) -> Picture:
     """With `titles_only`, cards are drawn for a thumbnail. `arcs`, with their colours, replace the network's."""
     network, diagram = document.network, document.diagram
@@ -65,8 +50,6 @@ def picture(
         placement, finding = diagram.placements[node.id], document.findings.get(node.id)
         shapes = (cards.summary_face if titles_only else cards.card_face)(node, placement, finding, colours)
         if not placement.collapsed and not titles_only:
-            shapes += cards.card_rows(
-                node, cards.Reading.of(posteriors, node.name, finding, solution), colours
-            )
+            shapes += cards.card_rows(node, cards.Reading.of(answers, node.name, finding), colours)
         groups.append(((placement.x, placement.y), shapes))
     return Picture(extent(document, Selection.everything(document)).grown(_MARGIN), groups, colours.surface)

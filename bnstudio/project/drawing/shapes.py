@@ -1,6 +1,8 @@
 """The few shapes that a diagram is made of, in canvas units with y growing downward."""
 
 import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -21,6 +23,10 @@ class Rect(NamedTuple):
 
     def grown(self, margin: float) -> "Rect":
         return Rect(self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
+
+    def meets(self, other: "Rect") -> bool:
+        across = self.x <= other.x + other.width and other.x <= self.x + self.width
+        return across and self.y <= other.y + other.height and other.y <= self.y + self.height
 
     def contains(self, x: float, y: float) -> bool:
         return self.x <= x <= self.x + self.width and self.y <= y <= self.y + self.height
@@ -55,6 +61,16 @@ class Stroke(NamedTuple):
 
 
 Shape = Box | Label | Stroke
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Groups of shapes from back to front, each with its origin."""
+
+    bounds: Rect
+    groups: list[tuple[Point, Sequence[Shape]]]
+    background: str
+
 
 _WIDTHS = {
     **dict.fromkeys(" .,:;'|!ijlI", 0.31),

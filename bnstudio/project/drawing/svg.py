@@ -1,22 +1,23 @@
 """A picture as SVG."""
 
+import html
 import re
 from html import escape
 
-from bnstudio.project.drawing.picture import Picture
-from bnstudio.project.drawing.shapes import FONT_FAMILIES, Box, Label, Shape
+from bnstudio.project.drawing.shapes import FONT_FAMILIES, Box, Label, Picture, Shape
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ANCHORS = {0: "start", 0.5: "middle", 1: "end"}
 
 
-def svg(picture: Picture) -> str:
+def svg(picture: Picture, name: str = "Network diagram") -> str:
     x, y, width, height = picture.bounds
     families = ", ".join(f"'{family}'" for family in FONT_FAMILIES)
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
         f'viewBox="{x:.1f} {y:.1f} {width:.1f} {height:.1f}" font-family="{families}, sans-serif" '
-        'stroke-linecap="round" stroke-linejoin="round" role="img" aria-label="Network diagram">',
+        'stroke-linecap="round" stroke-linejoin="round" role="img" '
+        f'aria-label="{html.escape(_NOT_IN_XML.sub("", name))}">',
         _element(Box(picture.bounds, 0, picture.background)),
     ]
     for (left, top), shapes in picture.groups:

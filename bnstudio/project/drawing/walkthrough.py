@@ -11,9 +11,9 @@ from bnengine.errors import listing, quoted
 from bnstudio.project.document import Document
 from bnstudio.project.drawing.cards import card_rect
 from bnstudio.project.drawing.colours import Colours, mix
-from bnstudio.project.drawing.picture import Picture, bounding
+from bnstudio.project.drawing.picture import bounding
 from bnstudio.project.drawing.routing import Obstacles, Route, arrow, route, straight
-from bnstudio.project.drawing.shapes import Box, Label, Rect, Shape, Stroke, elided, text_width
+from bnstudio.project.drawing.shapes import Box, Label, Picture, Rect, Shape, Stroke, elided, text_width
 from bnstudio.project.numbers import decimal, from_log, percent
 
 if TYPE_CHECKING:

@@ -10,8 +10,10 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from bnengine.arrays import Flags, Floats
+from bnstudio.project.listing import Listing
 from bnstudio.project.numbers import percent
 from bnstudio.ui.cpt.model import NO_PARENT, Index
+from bnstudio.ui.sharing import share
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import configured, tooltip
 
@@ -54,6 +56,10 @@ class BarTable(QTableView):
         configured(self, accessibleName=name, tabKeyNavigation=False, cornerButtonEnabled=False)
         self.figures = _Figures(self)
         self.setModel(self.figures)
+        share(
+            self,
+            lambda: Listing(["", *self.figures.columns], [list(self.figures.rows), *self.figures.values.T]),
+        )
         self.setItemDelegate(_Cells(self.figures))
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         top, side = self.horizontalHeader(), self.verticalHeader()

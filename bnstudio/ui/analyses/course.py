@@ -18,10 +18,12 @@ from bnstudio.control.controller import Notice
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import timeline
 from bnstudio.project.document import Document
+from bnstudio.project.drawing.charts import series_colour
 from bnstudio.project.numbers import from_log, percent
+from bnstudio.project.plots import course_chart
 from bnstudio.ui.analyses.live import LiveAnalysis
 from bnstudio.ui.analyses.time_grid import TimeGrid
-from bnstudio.ui.plot import Plot, series_colour
+from bnstudio.ui.plot import Plot
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import STRETCH, column, combo, configured, label, panel, row
 from bnstudio.ui.wizards import fields
@@ -50,12 +52,17 @@ class CoursePanel(LiveAnalysis):
             combo(name, {}, lambda _: self._draw()) for name in ("Node to plot", "State to plot")
         )
         self.grid = TimeGrid(self.controller)
-        self.plot: Plot | None = None
+        self.plot = Plot("Probability against slice")
         self.legend = configured(QLabel(), textFormat=Qt.TextFormat.RichText, wordWrap=True, minimumWidth=1)
         self._remark = label(role="muted", wrap=True)
         self.curves: Mapping[str, Floats] = {}
-        self._body = column(
-            row(self.node, self.state, STRETCH, self.mode), self.legend, self._remark, spacing=4
+        body = column(
+            row(self.node, self.state, STRETCH, self.mode),
+            self.plot,
+            self.legend,
+            self._remark,
+            spacing=4,
+            grow=self.plot,
         )
         settings = row(
             label("Slices", "muted"),
@@ -64,7 +71,7 @@ class CoursePanel(LiveAnalysis):
             self.shown,
             STRETCH,
         )
-        self.assemble("What happens over time?", "Dynamic network", settings, self._body)
+        self.assemble("What happens over time?", "Dynamic network", settings, body)
         self._findings = panel(
             column(
                 label("Findings: type or paste states, or double-click a cell", "muted"), self.grid, spacing=3
@@ -172,17 +179,11 @@ class CoursePanel(LiveAnalysis):
         states = (
             list(range(len(node.states)))[:_MOST_CURVES] if self.state.currentData() == _ALL else [chosen]
         )
-        if self.plot is None or self.plot.colours is not theme.colours:
-            if self.plot:
-                self.plot.hide()
-                self.plot.deleteLater()
-            self.plot = Plot("Slice", "Probability")
-            self._body.insertWidget(1, self.plot, 1)
         curves = self.curves[node.name]
         now = min(document.slice, len(curves) - 1)
-        self.plot.show_series(curves[:, states], now)
+        self.plot.show_chart(course_chart(curves[:, states], [node.state_labels[k] for k in states], now))
         keys = (
-            f"<span style='color: {series_colour(k)}'>■</span>&nbsp;"
+            f"<span style='color: {series_colour(k, theme.colours)}'>■</span>&nbsp;"
             + html.escape(f"{node.state_labels[state]}\N{NO-BREAK SPACE}{percent(curves[now, state])}")
             for k, state in enumerate(states)
         )

@@ -12,8 +12,9 @@ from bnstudio.control.workspace import Workspace
 from bnstudio.project.answers import policy_rows
 from bnstudio.project.document import Document
 from bnstudio.project.numbers import amount, worth
+from bnstudio.project.rankings import Ranked, Row
 from bnstudio.ui.analyses.live import LiveAnalysis
-from bnstudio.ui.analyses.ranking import Ranking, Row
+from bnstudio.ui.analyses.ranking import Ranking
 from bnstudio.ui.widgets import STRETCH, column, combo, label, row
 from bnstudio.ui.wizards import fields
 
@@ -87,14 +88,13 @@ class DecisionsPanel(LiveAnalysis):
         )
         worths = solution.options[name]
         lengths = np.nan_to_num((worths - np.nanmin(worths)) / (np.nanmax(worths) - np.nanmin(worths) or 1))
-        self.options.show_rows(
-            [
-                Row(state, worth(each), bar)
-                for state, each, bar in zip(
-                    network[name].state_labels, worths.tolist(), lengths.tolist(), strict=True
-                )
-            ]
-        )
+        options = [
+            Row(state, worth(each), bar, exact=(each,))
+            for state, each, bar in zip(
+                network[name].state_labels, worths.tolist(), lengths.tolist(), strict=True
+            )
+        ]
+        self.options.show_ranked(Ranked(("Option", "Expected utility"), options))
         policy = solution.policies.get(name)
         self._made.setText(
             f"{quoted(network[name].label)} has been made, as the findings show. Take them back to see its policy."
@@ -102,9 +102,10 @@ class DecisionsPanel(LiveAnalysis):
         self._made.setVisible(policy is None)
         self.policy.setVisible(policy is not None)
         most = max(gains.values(), default=0) or 1
-        self.gains.show_rows(
-            [Row(network[node].label, worth(gain), gain / most) for node, gain in gains.items()]
-        )
+        worth_seeing = [
+            Row(network[node].label, worth(gain), gain / most, exact=(gain,)) for node, gain in gains.items()
+        ]
+        self.gains.show_ranked(Ranked(("Node", "Value of seeing it"), worth_seeing))
         if policy:
             titles, rows = policy_rows(network, name, policy)
             fields.set_headings(self.policy, titles)

@@ -13,13 +13,14 @@ from bnengine.errors import counted, quoted
 from bnengine.model.meanings import fault_states
 from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
-from bnstudio.project import findings, sentences
+from bnstudio.project import findings, rankings, sentences
 from bnstudio.project.document import Document
-from bnstudio.project.numbers import amount, bits, percent
+from bnstudio.project.numbers import percent
+from bnstudio.project.rankings import Ranked, Row
 from bnstudio.project.roles import has_faults
 from bnstudio.ui.analyses.bar_table import ROW_HEIGHT, BarTable
 from bnstudio.ui.analyses.live import LiveAnalysis
-from bnstudio.ui.analyses.ranking import Ranking, Row
+from bnstudio.ui.analyses.ranking import Ranking
 from bnstudio.ui.analyses.roles_grid import ask_roles
 from bnstudio.ui.panels.entered import Entered
 from bnstudio.ui.widgets import (
@@ -146,35 +147,10 @@ class DiagnosisPanel(LiveAnalysis):
     def present(self, document: Document, answer: "tuple[Assessment, str]") -> str:
         (found, warning), network = answer, document.network
         self.found, self._document = found, document
-        self.faults.show_rows(
-            [
-                Row(
-                    sentences.hypothesis_text(network, fault.hypothesis),
-                    percent(fault.probability),
-                    fault.probability,
-                    percent(fault.prior),
-                    key=(network[fault.node].id, network[fault.node].state_index(fault.state)),
-                )
-                for fault in found.faults
-            ]
-        )
-        best = max((test.value for test in found.tests), default=0) or 1
-        self.tests.show_rows(
-            [
-                Row(
-                    network[test.node].label,
-                    bits(test.value),
-                    test.value / best,
-                    amount(test.cost, 4) if test.cost else "",
-                    f"{network[test.node].label}: {bits(test.bits)} bits before its cost. Click to enter its result.",
-                    network[test.node].id,
-                )
-                for test in found.tests
-            ]
-        )
-        self.required.show_rows(
-            [Row(network[name].label, "enter…", key=network[name].id) for name in found.required]
-        )
+        self.faults.show_ranked(rankings.faults(network, found))
+        self.tests.show_ranked(rankings.tests(network, found))
+        required = [Row(network[name].label, "enter…", key=network[name].id) for name in found.required]
+        self.required.show_ranked(Ranked(("Observation", "To do"), required))
         self._preview(max(self.tests.currentRow(), 0))
         show_text(self.conflict, warning)
         return ""

@@ -12,9 +12,10 @@ from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import findings, numbers
 from bnstudio.project.document import Document
+from bnstudio.project.rankings import Ranked, Row
 from bnstudio.ui.analyses.choices import SetChoice
 from bnstudio.ui.analyses.live import LiveAnalysis
-from bnstudio.ui.analyses.ranking import Ranking, Row
+from bnstudio.ui.analyses.ranking import Ranking
 from bnstudio.ui.widgets import STRETCH, button, column, configured, label, row
 
 
@@ -80,9 +81,14 @@ class ExplanationsPanel(LiveAnalysis):
                     f"{rank}. {f'But {changes}' if changes else 'The most likely'}",
                     figure,
                     math.exp(found.log_probability - answer[0].log_probability),
+                    exact=(
+                        found.probability,
+                        found.log_probability,
+                        "; ".join(map("=".join, found.states.items())),
+                    ),
                 )
             )
-        self.ranking.show_rows(rows)
+        self.ranking.show_ranked(Ranked(("Explanation", "Probability", "Its logarithm", "States"), rows))
         self.ranking.setCurrentRow(0)
         return ""
 
@@ -101,12 +107,11 @@ class ExplanationsPanel(LiveAnalysis):
             else "The most likely, in full. Click another to see it."
         )
         labelled = ((name, *self._labels(found, name)) for name in names)
-        self.states.show_rows(
-            [
-                Row("• " * (name in changes) + node, state + self._observed.get(name, ""))
-                for name, node, state in labelled
-            ]
-        )
+        rows = [
+            Row("• " * (name in changes) + node, state + self._observed.get(name, ""))
+            for name, node, state in labelled
+        ]
+        self.states.show_ranked(Ranked(("Node", "State"), rows))
 
     def _labels(self, found: Explanation, name: str) -> tuple[str, str]:
         node = self._network[name]

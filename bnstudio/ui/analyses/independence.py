@@ -49,6 +49,7 @@ class _Paths:
 
 
 class PathsPanel(CanvasAnalysis):
+    NEEDS_STATES = False
     WHEN_IDLE = "Choose the two sides. Or select two nodes on the canvas, and open this question again."
 
     def __init__(self, workspace: Workspace, canvas: Surface) -> None:
@@ -138,6 +139,7 @@ class PathsPanel(CanvasAnalysis):
 
 
 class ReachPanel(CanvasAnalysis):
+    NEEDS_STATES = False
     WHEN_IDLE = "Select a node on the canvas."
 
     def __init__(self, workspace: Workspace, canvas: Surface) -> None:

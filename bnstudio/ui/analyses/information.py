@@ -10,9 +10,10 @@ from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
 from bnstudio.project.document import Document, Selection
 from bnstudio.project.numbers import bits, decimal, percent
+from bnstudio.project.rankings import Ranked, Row
 from bnstudio.ui.analyses.choices import TargetChoice
 from bnstudio.ui.analyses.live import TargetAnalysis
-from bnstudio.ui.analyses.ranking import Ranking, Row
+from bnstudio.ui.analyses.ranking import Ranking
 from bnstudio.ui.widgets import STRETCH, column, combo, label, row
 
 if TYPE_CHECKING:
@@ -53,8 +54,19 @@ class InformationPanel(TargetAnalysis):
         for share, each in sorted(zip(shares, answer, strict=True), key=lambda pair: -pair[0]):
             node = document.network[each.node]
             figure = bits(each.bits) if in_bits else decimal(each.variance_reduction, 3)
-            rows.append(Row(node.label, percent(share), share / most, figure, key=node.id))
-        self.ranking.show_rows(rows)
+            rows.append(
+                Row(
+                    node.label,
+                    percent(share),
+                    share / most,
+                    figure,
+                    key=node.id,
+                    exact=(each.bits, each.entropy_share, each.variance_reduction, each.variance_share),
+                )
+            )
+        self.ranking.show_ranked(
+            Ranked(("Node", "Bits", "Share of entropy", "Variance removed", "Share of variance"), rows)
+        )
         doubt = (
             "entropy"
             if in_bits

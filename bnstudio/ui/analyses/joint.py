@@ -9,9 +9,10 @@ from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import numbers
 from bnstudio.project.document import Document
+from bnstudio.project.rankings import Ranked, Row
 from bnstudio.ui.analyses.choices import SetChoice
 from bnstudio.ui.analyses.live import LiveAnalysis
-from bnstudio.ui.analyses.ranking import Ranking, Row
+from bnstudio.ui.analyses.ranking import Ranking
 from bnstudio.ui.widgets import column, configured
 
 _MOST_ROWS = 1000
@@ -26,7 +27,12 @@ def _likeliest_first(document: Document, joint: Joint) -> list[Row]:
         for name, states in zip(joint.names, np.unravel_index(places, joint.probabilities.shape), strict=True)
     ]
     return [
-        Row("\t".join(states), numbers.estimate(values[place], errors[place]), float(values[place]))
+        Row(
+            "\t".join(states),
+            numbers.estimate(values[place], errors[place]),
+            float(values[place]),
+            exact=(values[place],),
+        )
         for place, *states in zip(places.tolist(), *columns, strict=True)
     ]
 
@@ -64,8 +70,9 @@ class JointPanel(LiveAnalysis):
 
     def present(self, document: Document, answer: tuple[Joint, list[Row]]) -> str:
         joint, rows = answer
-        self._heading.show_rows([Row("\t".join(document.network[name].label for name in joint.names), "")])
-        self.ranking.show_rows(rows)
+        headings = [*(document.network[name].label for name in joint.names), "Probability"]
+        self._heading.show_ranked(Ranked(headings, [Row("\t".join(headings[:-1]), "")]))
+        self.ranking.show_ranked(Ranked(headings, rows))
         cut = f"The {len(rows):,} likeliest of {joint.probabilities.size:,}. " * (
             len(rows) < joint.probabilities.size
         )

@@ -23,6 +23,7 @@ class LiveAnalysis(QWidget):
 
     WIDTH = 258
     WHEN_IDLE = ""
+    NEEDS_STATES = True
 
     def __init__(self, workspace: Workspace, tab: str) -> None:
         super().__init__()
@@ -83,7 +84,13 @@ class LiveAnalysis(QWidget):
     def recompute(self) -> None:
         self._cancel()
         document = self.controller.document
-        if task := self.is_in_front and len(document.network) and self.task(document):
+        if self.NEEDS_STATES and document.network.is_continuous:
+            self._settle(
+                "This needs states. Choose Network, then Convert to a discrete network.",
+                "muted",
+                answered=False,
+            )
+        elif task := self.is_in_front and len(document.network) and self.task(document):
             self._patience.start()
             self._latest.run(task, partial(self._show, document), self._refuse).progressed.connect(
                 self._report

@@ -1,34 +1,19 @@
 """A list of outcomes, each with a figure and a bar."""
 
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
 
 from PySide6.QtCore import QItemSelectionModel, QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from bnstudio.project.rankings import Ranked, Row
 from bnstudio.ui.cpt.model import Index
+from bnstudio.ui.sharing import share
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import paint_pair, tooltip
 
 _FIGURE_WIDTH, _NARROWEST_COLUMN, _NOTE_WIDTH = 64, 36, 50
 _MOST_ROWS = 1000
-
-
-class Row(NamedTuple):
-    """Tabs set the `text` in columns. `note` is a fainter figure before the main one. Lengths run from 0 to 1.
-
-    In a chart, `bar` is where a blue bar ends and `counter` where an orange one does; both start at the axis.
-    A selected row stays selected for as long as a row has its `key`.
-    """
-
-    text: str
-    figure: str
-    bar: float | None = None
-    note: str = ""
-    tip: str = ""
-    key: Hashable = None
-    counter: float | None = None
 
 
 class Ranking(QListWidget):
@@ -41,19 +26,20 @@ class Ranking(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setItemDelegate(_Bars(self))
         self.rows: Sequence[Row] = ()
-        self.when_empty, self.is_chart, self.axis = when_empty, chart, 0.0
+        self.when_empty, self.is_chart, self.ranked = when_empty, chart, Ranked((), ())
+        share(self, lambda: self.ranked.listing(), lambda: self.ranked.picture())
         self.clicked.connect(lambda index: self.chosen.emit(index.row()))
 
     @property
     def selected_keys(self) -> list[Hashable]:
         return [self.rows[index.row()].key for index in self.selectedIndexes()]
 
-    def show_rows(self, rows: Sequence[Row]) -> None:
+    def show_ranked(self, ranked: Ranked) -> None:
         selected, scrolled = set(self.selected_keys) - {None}, self.verticalScrollBar().value()
         with QSignalBlocker(self):
             self.setCurrentRow(-1)  # or clearing would make each old row current in turn
             self.clear()
-            self.rows = rows[:_MOST_ROWS]
+            self.ranked, self.rows = ranked, ranked.rows[:_MOST_ROWS]
             for row in self.rows:
                 item = QListWidgetItem(row.text, self)
                 item.setData(Qt.ItemDataRole.AccessibleTextRole, f"{row.text}: {row.figure}")
@@ -112,7 +98,7 @@ class _Bars(QStyledItemDelegate):
             painter.drawText(area.adjusted(place * width, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
 
     def _paint_bars(self, painter: QPainter, rect: QRectF, row: Row, enabled: bool) -> None:
-        colours, axis = theme.colours, self._ranking.axis
+        colours, axis = theme.colours, self._ranking.ranked.axis
         top, height = (rect.y() + 22, 11) if self._ranking.is_chart else (rect.bottom() - 4, 3)
         for end, colour in ((row.bar, colours.bar), (row.counter, colours.evidence)):
             if end is not None and end != axis:

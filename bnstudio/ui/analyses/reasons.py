@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt
 import bnengine as bn
 from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
-from bnstudio.project import sentences
+from bnstudio.project import rankings, sentences
 from bnstudio.project.document import Document
 from bnstudio.ui.analyses.choices import TargetChoice
 from bnstudio.ui.analyses.live import TargetAnalysis
-from bnstudio.ui.analyses.ranking import Ranking, Row
+from bnstudio.ui.analyses.ranking import Ranking
 from bnstudio.ui.widgets import STRETCH, column, label, row
 
 if TYPE_CHECKING:
@@ -26,7 +26,6 @@ class ReasonsPanel(TargetAnalysis):
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.sentence.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         self.chart = Ranking("Weight of each finding", "Nothing is observed.", chart=True)
-        self.chart.axis = 0.5
         sides = row(label("◀ against", "muted"), STRETCH, label("for ▶", "muted"))
         method = label(
             "Each weight is what that finding does to the odds, given all the others.", "muted", wrap=True
@@ -43,20 +42,8 @@ class ReasonsPanel(TargetAnalysis):
         )
 
     def present(self, document: Document, answer: "Reasons") -> str:
-        rows = []
-        for reason in answer.findings:
-            end = (1 + sentences.bar_length(answer, reason)) / 2
-            rows.append(
-                Row(
-                    sentences.finding_text(document, reason.node),
-                    sentences.factor(reason.weight),
-                    max(end, 0.5),
-                    tip=sentences.reason_sentence(document, reason),
-                    counter=min(end, 0.5),
-                )
-            )
         self.summary.setText(sentences.reasons_summary(document, answer))
-        self.chart.show_rows(rows)
+        self.chart.show_ranked(rankings.reasons(document, answer))
         self.chart.setCurrentRow(0)
         self._spell_out(self.chart.currentRow())
         return sentences.conflict_warning(document, answer)

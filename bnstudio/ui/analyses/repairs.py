@@ -7,12 +7,12 @@ import bnengine as bn
 from bnengine.errors import quoted
 from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
-from bnstudio.project import findings, sentences
+from bnstudio.project import findings, rankings, sentences
 from bnstudio.project.document import Document
-from bnstudio.project.numbers import amount, percent
+from bnstudio.project.numbers import amount
 from bnstudio.project.roles import has_faults
 from bnstudio.ui.analyses.live import LiveAnalysis
-from bnstudio.ui.analyses.ranking import Ranking, Row
+from bnstudio.ui.analyses.ranking import Ranking
 from bnstudio.ui.analyses.roles_grid import ask_roles
 from bnstudio.ui.widgets import STRETCH, button, column, label, row, show_text
 
@@ -54,17 +54,7 @@ class RepairsPanel(LiveAnalysis):
 
     def present(self, document: Document, answer: "RepairPlan") -> str:
         self.plan, self._network = answer, document.network
-        self.steps.show_rows(
-            [
-                Row(
-                    f"{rank}. {sentences.hypothesis_text(document.network, each.fault.hypothesis)}",
-                    percent(each.fault.probability),
-                    each.share,
-                    amount(each.cost, 4),
-                )
-                for rank, each in enumerate(answer.repairs, 1)
-            ]
-        )
+        self.steps.show_ranked(rankings.repairs(document.network, answer))
         is_priced = any(each.cost for each in answer.repairs)
         self.total.setText(
             f"Expected cost: {amount(answer.expected_cost, 4)}"

@@ -17,6 +17,7 @@ from bnstudio.project.document import Document
 from bnstudio.project.numbers import amount, parse_amount
 from bnstudio.ui.cpt.model import NO_PARENT, Index
 from bnstudio.ui.dialogs import Form
+from bnstudio.ui.sharing import as_shown, share
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import (
     STRETCH,
@@ -126,6 +127,7 @@ class RolesGrid(QTableView):
         configured(self, accessibleName="Roles and costs", wordWrap=False, tabKeyNavigation=False)
         self.roles = _Roles(document, self._fellows, self)
         self.setModel(self.roles)
+        share(self, lambda: as_shown(self))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(26)

@@ -27,6 +27,8 @@ _Essentials = tuple[set[Arc], list[tuple[int, int, int]]]
 
 
 class EssentialPanel(CanvasAnalysis):
+    NEEDS_STATES = False
+
     def __init__(self, workspace: Workspace, canvas: Surface) -> None:
         super().__init__(workspace, "Graph", canvas)
         self.size_text, self.summary, self.colliders = (
@@ -75,6 +77,8 @@ class EssentialPanel(CanvasAnalysis):
             f"{network.size_text}, with {counted(network.free_parameters, 'free parameter')}. "
             f"The full joint distribution{' of one slice' * bool(network.slices)} would need {full}."
         )
+        if network.is_continuous:
+            self.size_text.setText(f"{network.size_text}.")
         return "Only the arcs within a slice are considered." * bool(network.temporal_arc_ids)
 
 

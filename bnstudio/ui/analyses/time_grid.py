@@ -13,7 +13,9 @@ from bnstudio.control.controller import Controller
 from bnstudio.project import timeline
 from bnstudio.project.case_files import finding_cell
 from bnstudio.project.document import Document
+from bnstudio.project.listing import Listing
 from bnstudio.ui.cpt.model import NO_PARENT, Index
+from bnstudio.ui.sharing import share
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import add_action, configured, popup_menu
 
@@ -83,6 +85,7 @@ class TimeGrid(QTableView):
         self.verticalHeader().setMaximumWidth(150)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_states)
+        share(self, self._listing, has_menu=True)
         self.doubleClicked.connect(lambda index: self._offer_states(self.visualRect(index).bottomLeft()))
 
     def show_document(self, document: Document) -> None:
@@ -107,7 +110,17 @@ class TimeGrid(QTableView):
                 add_action(menu, text, partial(self._fill, state, row))
             menu.addSeparator()
             add_action(menu, "No finding", partial(self._fill, ""))
+            menu.addSeparator()
+            menu.addActions(self.actions())
             menu.popup(self.viewport().mapToGlobal(position))
+
+    def _listing(self) -> Listing:
+        document = self._controller.document
+        nodes, slices = document.network.by_id, sorted(document.all_slices.items())
+        rows = [
+            (time, nodes[k].label, each.text(nodes[k])) for time, own in slices for k, each in own.items()
+        ]
+        return Listing.of_rows(["Slice", "Node", "Finding"], rows)
 
     def _paste(self) -> None:
         """A single column is one node through time, as a spreadsheet would have it."""

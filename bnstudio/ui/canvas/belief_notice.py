@@ -14,6 +14,7 @@ from bnstudio.ui.panels.evidence_menu import retract
 from bnstudio.ui.widgets import menu_text
 
 _MOST_SAMPLES = 100_000_000
+_PLENTY = 2000  # continuous beliefs are usually sampled, which the cards say; only too few samples are news
 
 
 class BeliefNotice(Floating):
@@ -40,6 +41,17 @@ class BeliefNotice(Floating):
             )
         elif obstacle := obstacle_to_beliefs(answer.request.document.network):
             self.say(obstacle, "note", "", self.hide)
+        elif (
+            answer.posteriors is None
+            and (last := list(answer.request.document.findings)[-1:])
+            and answer.request.document.network.is_continuous
+        ):
+            self.say(
+                answer.problem,
+                "error",
+                "Take the last finding back",
+                partial(retract, self._controller, last),
+            )
         elif answer.posteriors is None:
             self.say(
                 answer.problem,
@@ -47,7 +59,9 @@ class BeliefNotice(Floating):
                 "" if beliefs.method == DEFAULT_METHOD else "Use the junction tree",
                 remedy,
             )
-        elif sampled := answer.posteriors.approximation:
+        elif (sampled := answer.posteriors.approximation) and not (
+            beliefs.densities and sampled.effective_samples > _PLENTY
+        ):
             more = "More samples" if beliefs.samples < _MOST_SAMPLES else ""
             self.say(
                 sampled.sentence, "note", more, partial(beliefs.use, beliefs.method, 10 * beliefs.samples)

@@ -23,6 +23,7 @@ from bnstudio.project.drawing.shapes import Box, Point, Rect, Shape
 from bnstudio.ui.canvas.belief_notice import BeliefNotice
 from bnstudio.ui.canvas.camera import BARS_FROM
 from bnstudio.ui.canvas.gestures import DrawArc, Gesture, Pan, PressOnPart, RubberBand
+from bnstudio.ui.canvas.measuring import PressOnCurve, pointer_mark
 from bnstudio.ui.canvas.overview import Overview
 from bnstudio.ui.canvas.surface import Surface
 from bnstudio.ui.canvas.typing_in_place import TypingInPlace
@@ -90,6 +91,11 @@ class Canvas(Surface):
         elif len(selection.notes) == 1:
             self.typing.write_note(min(selection.notes))
 
+    def type_value(self, start: str = "") -> None:
+        if (node := self.controller.selection.single_node) is not None:
+            self.reveal(node)
+            self.typing.enter_value(node, start)
+
     def _end_gesture(self) -> None:
         gesture, self._gesture = self._gesture, None
         if gesture:
@@ -117,6 +123,8 @@ class Canvas(Surface):
             self._gesture = Pan(self, position)
         elif node is not None and (self.arc_tool or self._on_handle(node, point)):
             self._gesture = DrawArc(self, position, node)
+        elif node is not None and not event.modifiers() and (plot := self.plot_at(node, point)):
+            self._gesture = PressOnCurve(self, position, node, plot)
         elif part := self._part_at(point):
             self._gesture = PressOnPart(self, position, part, event.modifiers())
         else:
@@ -152,6 +160,10 @@ class Canvas(Surface):
         if (node := part.single_node) is not None:
             if self.camera.zoom < BARS_FROM:
                 self.reveal(node)
+            elif self.scene.document.network.is_continuous and cards.body_rect(
+                self.scene.cards[node]
+            ).contains(*point):
+                self.type_value()
             elif (state := self.state_at(node, point)) is None:
                 self.typing.rename(node)
             elif not event.modifiers():
@@ -172,6 +184,9 @@ class Canvas(Surface):
             ]
             if self._on_handle(node, point):
                 cursor = Qt.CursorShape.CrossCursor
+            elif not self.arc_tool and (plot := self.plot_at(node, point)):
+                shapes += pointer_mark(self, node, plot, point[0])
+                cursor = Qt.CursorShape.PointingHandCursor
             elif not self.arc_tool and (state := self.state_at(node, point)) is not None:
                 shapes.insert(0, Box(self.state_rects(node)[state], 4, "", colours.outline))
                 cursor = Qt.CursorShape.PointingHandCursor
@@ -223,12 +238,23 @@ class Canvas(Surface):
             self.setCursor(Qt.CursorShape.OpenHandCursor)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.rename_selected()
+        elif self._starts_a_value(event):
+            self.type_value(event.text())
         elif node and 0 <= (state := key - Qt.Key.Key_1) < min(len(node.states), 9):
             self.controller.apply(
                 "Change evidence", partial(findings.toggle_observed, node=node.id, state=state)
             )
         else:
             super().keyPressEvent(event)
+
+    def _starts_a_value(self, event: QKeyEvent) -> bool:
+        node, plain = (
+            self.controller.selected_node,
+            not event.modifiers() & Qt.KeyboardModifier.ControlModifier,
+        )
+        return bool(
+            node and node.is_continuous and plain and event.text() and event.text() in "0123456789-.<>"
+        )
 
     def _arrow_key(self, direction: Point, modifiers: Qt.KeyboardModifier) -> None:
         selection, (dx, dy) = self.controller.selection, direction
@@ -258,6 +284,13 @@ class Canvas(Surface):
         self._space_held = False
 
     def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and self._starts_a_value(event)
+        ):
+            event.accept()  # or 0 would take the finding back
+            return True
         if isinstance(event, QHelpEvent):
             node = self.scene.card_at(self.to_diagram(QPointF(event.pos())))
             text = "" if node is None else self._summary(self.scene.document.network.by_id[node])
@@ -277,6 +310,8 @@ class Canvas(Surface):
             lines += [
                 f"{node.state_labels[k]}: {reading.text(k, True)}" for k in cards.shown_states(node, reading)
             ]
+        if reading.curve and not (reading.finding and reading.finding.value is not None):
+            lines.append(reading.curve.summary)
         if node.unfinished_count:
-            lines.append("Its table is unfinished.")
+            lines.append("It is not fitted to data." if node.is_continuous else "Its table is unfinished.")
         return "\n".join(filter(None, lines))

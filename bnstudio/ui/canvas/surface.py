@@ -12,7 +12,7 @@ from bnengine.errors import quoted
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import arrange, layout
 from bnstudio.project.document import Document, Selection
-from bnstudio.project.drawing import cards
+from bnstudio.project.drawing import cards, curves
 from bnstudio.project.drawing.arcs import marked_arc
 from bnstudio.project.drawing.picture import extent
 from bnstudio.project.drawing.routing import arrow
@@ -197,6 +197,18 @@ class Surface(QWidget):
         node = document.network.by_id[node_id]
         rows = enumerate(cards.shown_states(node, self.beliefs.reading(node)))
         return {state: cards.row_rect(card, row) for row, state in rows}
+
+    def plot_at(self, node: int, point: Point) -> Rect | None:
+        """A continuous node's curve, if the point is on it."""
+        document = self.scene.document
+        if self.camera.zoom < BARS_FROM or not self.beliefs.reading(document.network.by_id[node]).curve:
+            return None
+        plot = curves.plot_rect(cards.body_rect(self.scene.cards[node]))
+        return (
+            plot
+            if plot.grown(5).contains(*point) and not document.diagram.placements[node].collapsed
+            else None
+        )
 
     def state_at(self, node: int, point: Point) -> int | None:
         return next((state for state, rect in self.state_rects(node).items() if rect.contains(*point)), None)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from bnengine.model.diagram import Note
 from bnstudio.project import arrange, edits
+from bnstudio.project.continuous import type_finding
 from bnstudio.project.document import Selection
 from bnstudio.project.drawing import cards
 from bnstudio.project.drawing.notes import NOTE_WIDTH, note_rect
@@ -47,6 +48,26 @@ class TypingInPlace(QObject):
         self._open(
             self._line, self._surface.scene.cards[node_id]._replace(height=cards.HEADER), node.label, keep
         )
+        configured(self._line, accessibleName="Node name", placeholderText="")
+
+    def enter_value(self, node_id: int, start: str) -> None:
+        """Type a continuous node's finding, going on from `start` or else from the one that it has."""
+        document, card = self._controller.document, self._surface.scene.cards[node_id]
+        finding = document.findings.get(node_id)
+
+        def keep(text: str) -> bool:
+            return self._controller.apply("Change evidence", lambda now: type_finding(now, node_id, text))
+
+        foot = card._replace(y=card.y + card.height - cards.HEADER, height=cards.HEADER)
+        self._open(
+            self._line,
+            foot,
+            start or (finding.text(document.network.by_id[node_id]) if finding else ""),
+            keep,
+        )
+        configured(self._line, accessibleName="Value or range", placeholderText="1.5, or 1 to 2")
+        if start:
+            self._line.end(False)
 
     def write_note(self, number: int | None, at: Point = (0, 0)) -> None:
         """Edit a note, or with None start a new one."""

@@ -31,7 +31,7 @@ class Comparison(Dialog):
         orders = {key: text for key, text in _ORDERS.items() if key != "faults" or scenarios.is_fault.any()}
         self.order = combo("Rows", orders, self._arrange)
         export = button(
-            "Export…", lambda: exporting.ask("Table", [".csv", ".xlsx"], self._write, "Comparison")
+            "Export…", lambda: exporting.ask({"Table": [".csv", ".xlsx"]}, self._write, "Comparison", self)
         )
         remark = label(" ".join(["Orange is a finding.", *scenarios.notes]), "muted", wrap=True)
         titles = row(label("How do the cases differ?", "heading"), STRETCH, self.order)

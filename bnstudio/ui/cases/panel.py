@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QTreeWidget, QTreeWidgetItem, QWidge
 from bnengine.data.choices import EXTENSIONS
 from bnengine.errors import BNError, counted, quoted
 from bnengine.model.evidence import Case, Expectation
+from bnstudio.control.controller import noted
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import case_files, findings, saved_cases, sentences
 from bnstudio.project.document import Document
@@ -19,7 +20,6 @@ from bnstudio.ui.cases import forms
 from bnstudio.ui.cases.comparison import compare_cases
 from bnstudio.ui.cases.remedies import suggest_fix
 from bnstudio.ui.exporting import Exporting
-from bnstudio.ui.opening import noted
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import (
     STRETCH,
@@ -191,8 +191,8 @@ class CasesPanel(QWidget):
             )
         show_text(self.detail, text)
         self._fixing.setVisible(bool(verdict and not verdict.met))
-        self._expect.setEnabled(case is not None)
-        self._compare.setEnabled(len(document.cases) > 1)
+        self._expect.setEnabled(case is not None and not document.network.is_continuous)
+        self._compare.setEnabled(len(document.cases) > 1 and not document.network.is_continuous)
         self._export.setEnabled(bool(document.cases))
 
     def show_failure(self) -> None:
@@ -259,7 +259,7 @@ class CasesPanel(QWidget):
                 "Replace its findings with those entered",
                 partial(self._controller.apply, "Update a case", update),
             )
-            add_action(menu, "Expect an answer…", self._add_expectation)
+            add_action(menu, "Expect an answer…", self._add_expectation, self._expect.isEnabled())
             menu.addSeparator()
             add_action(menu, "Change the expectation…" if expected else "Rename…", self._edit)
             add_action(menu, "Delete the expectation" if expected else "Delete", self._delete)
@@ -280,8 +280,7 @@ class CasesPanel(QWidget):
 
     def export(self) -> None:
         self._exporting.ask(
-            "Cases",
-            [".csv", ".xlsx"],
+            {"Cases": [".csv", ".xlsx"]},
             lambda document, path, progress: case_files.write_cases(
                 document.network, document.cases, path, progress
             ),

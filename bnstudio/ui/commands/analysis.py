@@ -8,7 +8,7 @@ from bnengine.inference.methods import METHODS, SAMPLING
 from bnstudio.control.workspace import Workspace
 from bnstudio.ui.analyses.explanations import ExplanationsPanel
 from bnstudio.ui.analyses.joint import JointPanel
-from bnstudio.ui.commands.registry import Command
+from bnstudio.ui.commands.registry import Command, Needs
 from bnstudio.ui.data_grid import show_data
 from bnstudio.ui.docks import Docks
 from bnstudio.ui.exporting import Exporting
@@ -25,9 +25,6 @@ def analysis_commands(
 ) -> list[Command]:
     controller, beliefs = workspace.controller, workspace.beliefs
 
-    def has_nodes() -> int:
-        return len(controller.document.network)
-
     def show(analysis: ExplanationsPanel | JointPanel) -> None:
         if len(controller.selection.nodes) > 1:
             analysis.choice.take_selection()
@@ -36,7 +33,11 @@ def analysis_commands(
     def method_command(method: str) -> Command:
         text = f"Beliefs by {METHODS[method].lower()}{' (approximate)' * (method == SAMPLING)}"
         return Command(
-            f"method.{method}", text, partial(beliefs.use, method), checked=lambda: beliefs.method == method
+            f"method.{method}",
+            text,
+            partial(beliefs.use, method),
+            checked=lambda: beliefs.method == method,
+            needs=Needs.DISCRETE,
         )
 
     return [
@@ -46,7 +47,7 @@ def analysis_commands(
             partial(show, explanations),
             "lightbulb-on-outline",
             ("Ctrl+M",),
-            has_nodes,
+            needs=Needs.STATES,
         ),
         Command(
             "joint",
@@ -54,31 +55,28 @@ def analysis_commands(
             partial(show, joint),
             "set-center",
             ("Ctrl+J",),
-            has_nodes,
+            needs=Needs.STATES,
         ),
         Command(
             "simulate",
             "Simulate cases…",
             partial(ask_to_simulate, owner, workspace, exporting),
             "dice-multiple-outline",
-            (),
-            has_nodes,
+            needs=Needs.NODES,
         ),
         Command(
             "predict",
             "Score a file of cases…",
             partial(ask_to_predict, owner, workspace, exporting),
             "table-check",
-            (),
-            has_nodes,
+            needs=Needs.STATES,
         ),
         Command(
             "attach",
             "Attach data…",
             partial(ask_to_attach, owner, workspace, exporting.chooser),
             "table-plus",
-            (),
-            has_nodes,
+            needs=Needs.NODES,
         ),
         Command(
             "data",

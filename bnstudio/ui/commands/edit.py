@@ -10,7 +10,7 @@ from bnstudio.ui.canvas import clipboard
 from bnstudio.ui.canvas.canvas import Canvas
 from bnstudio.ui.canvas.gestures import connect
 from bnstudio.ui.canvas.listing import ask_for_list
-from bnstudio.ui.commands.registry import Command
+from bnstudio.ui.commands.registry import Command, Needs
 from bnstudio.ui.panels.evidence_menu import clear, retract
 from bnstudio.ui.panels.likelihood import ask_likelihood
 from bnstudio.ui.picker import Choice, Picker, pick_node
@@ -121,6 +121,7 @@ def edit_commands(canvas: Canvas) -> list[Command]:
             "",
             ("L",),
             one_node,
+            needs=Needs.STATES,
         ),
         on_canvas(
             "retract",
@@ -130,7 +131,13 @@ def edit_commands(canvas: Canvas) -> list[Command]:
             ("0",),
             selected_findings,
         ),
-        Command("add_list", "Add nodes from a list…", lambda: ask_for_list(canvas), "format-list-bulleted"),
+        Command(
+            "add_list",
+            "Add nodes from a list…",
+            lambda: ask_for_list(canvas),
+            "format-list-bulleted",
+            needs=Needs.DISCRETE,
+        ),
         Command("case", "Enter a saved case…", pick_case, enabled=lambda: controller.document.cases),
         Command(
             "clear_evidence",

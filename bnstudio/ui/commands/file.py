@@ -3,22 +3,34 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtWidgets import QWidget
+
 from bnengine.formats.registry import FORMATS
+from bnstudio.control.workspace import Workspace
 from bnstudio.project.examples import gallery
-from bnstudio.ui.commands.registry import Command
-from bnstudio.ui.exporting import Exporting
+from bnstudio.ui.commands.registry import Command, Needs
+from bnstudio.ui.exporting import PICTURES, Exporting
 from bnstudio.ui.opening import Opening
 from bnstudio.ui.saving import Saving
 
 
 def file_commands(
+    window: QWidget,
+    workspace: Workspace,
     opening: Opening,
     saving: Saving,
     exporting: Exporting,
     close_project: Callable[[], None],
-    leave: Callable[[], object],
 ) -> list[Command]:
-    anytime = partial(Command, needs_network=False)
+    anytime = partial(Command, needs=Needs.NOTHING)
+
+    def report() -> None:
+        from bnstudio.ui.reports.dialog import (
+            ReportDialog,
+        )  # the window does not wait for the reports' modules
+
+        ReportDialog(window, workspace, exporting).open()
+
     return [
         anytime("new", "New network", opening.new, "file-outline", ("Ctrl+N",)),
         anytime("open", "Open…", opening.choose, "folder-open-outline", ("Ctrl+O",)),
@@ -29,9 +41,20 @@ def file_commands(
         ),
         Command("save", "Save", saving.save, "content-save-outline", ("Ctrl+S",)),
         Command("save_as", "Save as…", saving.save_as, keys=("Ctrl+Shift+S",)),
-        Command("export.report", "Export a report…", exporting.report, "file-chart-outline", ("Ctrl+R",)),
-        Command("export.png", "Export the diagram as PNG…", exporting.png, "image-outline"),
-        Command("export.svg", "Export the diagram as SVG…", exporting.svg),
+        Command("report", "Export a report…", report, "file-chart-outline", ("Ctrl+R",), needs=Needs.NODES),
+        *(
+            Command(
+                f"export.{kind}", f"Export the diagram as {kind.upper()}…", partial(exporting.diagram, kind)
+            )
+            for kind in PICTURES
+        ),
+        Command(
+            "print",
+            "Print the diagram…",
+            partial(exporting.print_diagram, window),
+            "printer-outline",
+            ("Ctrl+P",),
+        ),
         *(
             Command(
                 f"format{kind.extensions[0]}", f"Export as {kind.title}…", partial(exporting.network, kind)
@@ -40,5 +63,5 @@ def file_commands(
             if kind.write
         ),
         Command("close", "Close the project", close_project, keys=("Ctrl+W",)),
-        anytime("quit", "Quit", leave, keys=("Ctrl+Q",)),
+        anytime("quit", "Quit", window.close, keys=("Ctrl+Q",)),
     ]

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 from bnstudio.control.workspace import Workspace
 from bnstudio.project.learning import toggle_remarks
 from bnstudio.project.methods import has_methods, methods
-from bnstudio.ui.commands.registry import Command
+from bnstudio.ui.commands.registry import Command, Needs
+from bnstudio.ui.continuous.commands import ask_to_fit
 from bnstudio.ui.dialogs import FileChooser, show_list
 from bnstudio.ui.wizards.comparison import ask_to_compare
 from bnstudio.ui.wizards.confidence import ConfidenceWizard
@@ -22,16 +23,13 @@ def learning_commands(
 ) -> list[Command]:
     controller = workspace.controller
 
-    def has_nodes() -> int:
-        return len(controller.document.network)
-
     def fit_tables() -> None:
-        is_dynamic = controller.document.network.slices
-        (
-            SequencesWizard(owner, workspace, chooser, None)
-            if is_dynamic
-            else FitWizard(owner, workspace, chooser)
-        ).open()
+        if controller.document.network.is_continuous:
+            ask_to_fit(owner, workspace, chooser)
+        elif controller.document.network.slices:
+            SequencesWizard(owner, workspace, chooser, None).open()
+        else:
+            FitWizard(owner, workspace, chooser).open()
 
     return [
         Command(
@@ -39,38 +37,34 @@ def learning_commands(
             "Fit the tables to data…",
             fit_tables,
             "table-sync",
-            (),
-            has_nodes,
+            needs=Needs.NODES,
         ),
         Command(
             "sequences",
             "Learn a dynamic network from sequences…",
             lambda: SequencesWizard(owner, workspace, chooser, adopt).open(),
-            needs_network=False,
+            needs=Needs.NOTHING,
         ),
         Command(
             "confidence",
             "How sure is each arc? (bootstrap)…",
             lambda: ConfidenceWizard(owner, workspace, chooser, adopt).open(),
             "percent-outline",
-            (),
-            has_nodes,
+            needs=Needs.STATES,
         ),
         Command(
             "validate",
             "How well does it predict? (validation)…",
             lambda: ValidationWizard(owner, workspace, chooser).open(),
             "chart-line",
-            (),
-            has_nodes,
+            needs=Needs.STATES,
         ),
         Command(
             "compare",
             "Compare with another network…",
             partial(ask_to_compare, owner, workspace, chooser),
             "compare-horizontal",
-            (),
-            has_nodes,
+            needs=Needs.NODES,
         ),
         Command(
             "remarks",

@@ -19,9 +19,42 @@ from bnstudio.ui.panels import swatches
 from bnstudio.ui.panels.evidence_menu import add_evidence_actions
 from bnstudio.ui.widgets import add_action, configured, popup_menu
 
+_RECENT = ("Open recent", "")
+_MENUS: dict[str, tuple[str | tuple[str, str], ...]] = {  # a pair is a submenu, with its title
+    "&File": (
+        "new open",
+        _RECENT,
+        ("Examples", "example.*"),
+        "learn - save save_as - report",
+        ("Export the diagram", "export.*"),
+        ("Export the network", "format.*"),
+        "print - close quit",
+    ),
+    "&Edit": (
+        "undo redo - cut copy paste duplicate delete - select_all find - lay_out collapse",
+        ("Align", "align.*"),
+    ),
+    "Vie&w": ("zoom_in zoom_out zoom_actual fit - neighbourhood overview - dock.* - theme.*",),
+    "&Network": (
+        "add_node add_decision add_utility add_list add_note - arc_tool arc_to rename unobserved",
+        "- focus.table problems -",
+        ("Time", "time.arc static - template.* - unroll"),
+        "reverse i_map - discretise cliques",
+    ),
+    "E&vidence": ("focus.evidence value likelihood intervene - retract clear_evidence - case cases.*",),
+    "&Diagnose": ("diagnose repairs - roles role.*",),
+    "&Analyse": (
+        "ask.* explain joint - causes decide time.course -",
+        ("Independence", "graph.* - walkthrough"),
+        "strengths intervals - simulate predict -",
+        ("Method", "method.*"),
+    ),
+    "&Learn": ("learn sequences fit_tables - confidence validate compare - remarks methods - attach data",),
+    "&Help": ("gestures palette - about",),
+}
 _TOOLBAR = (
     "new open save - undo redo - add_node arc_tool add_note - "
-    "lay_out fit zoom_out zoom_in - clear_evidence diagnose explain - learn export.report"
+    "lay_out fit zoom_out zoom_in - clear_evidence diagnose explain - learn report"
 )
 _CAPTIONS = {
     "add_node": "Node",
@@ -32,53 +65,23 @@ _CAPTIONS = {
     "diagnose": "Diagnose",
     "explain": "Explain",
     "learn": "Learn from data",
-    "export.report": "Report",
+    "report": "Report",
     "find": "Find",
     "palette": "Commands",
 }
 
 
 def fill_menu_bar(bar: QMenuBar, commands: Registry, file: ProjectFile, opening: Opening) -> None:
-    menu = bar.addMenu("&File")
-    commands.fill(menu, "new open")
-    recent = menu.addMenu("Open recent")
-    recent.aboutToShow.connect(partial(_list_recent, recent, file, opening))
-    commands.fill(menu.addMenu("Examples"), commands.family("example."))
-    commands.fill(menu, f"learn - save save_as - {commands.family('export.')}")
-    commands.fill(menu.addMenu("Export the network"), commands.family("format."))
-    commands.fill(menu, "- close quit")
-    for title, ids in (
-        ("&Edit", "undo redo - cut copy paste duplicate delete - select_all find"),
-        (
-            "&Network",
-            "add_node add_decision add_utility add_list arc_tool arc_to add_note rename - focus.table problems",
-        ),
-        (
-            "E&vidence",
-            f"focus.evidence likelihood intervene - retract clear_evidence - case {commands.family('cases.')}",
-        ),
-        ("&Diagnose", f"diagnose repairs - roles {commands.family('role.')}"),
-        (
-            "Analy&se",
-            f"{commands.family('ask.')} explain joint - strengths intervals - "
-            f"simulate predict - {commands.family('method.')}",
-        ),
-        ("&Graph", f"{commands.family('graph.')} - reverse i_map - walkthrough"),
-        ("&Causes", "causes intervene unobserved - decide add_decision add_utility"),
-        ("&Time", f"{commands.family('time.')} static - {commands.family('template.')} - sequences unroll"),
-        (
-            "&Learn",
-            "learn sequences fit_tables - confidence validate compare - remarks methods - attach data",
-        ),
-        ("&Arrange", f"lay_out collapse - {commands.family('align.')}"),
-        (
-            "Vie&w",
-            f"zoom_in zoom_out zoom_actual fit - neighbourhood overview - "
-            f"{commands.family('dock.')} - {commands.family('theme.')}",
-        ),
-        ("&Help", "palette gestures about"),
-    ):
-        commands.fill(bar.addMenu(title), ids)
+    for title, parts in _MENUS.items():
+        menu = bar.addMenu(title)
+        for part in parts:
+            if isinstance(part, str):
+                commands.fill(menu, part)
+            elif part is _RECENT:
+                recent = menu.addMenu(part[0])
+                recent.aboutToShow.connect(partial(_list_recent, recent, file, opening))
+            else:
+                commands.fill(menu.addMenu(part[0]), part[1])
 
 
 def _list_recent(menu: QMenu, file: ProjectFile, opening: Opening) -> None:
@@ -116,24 +119,28 @@ def show_canvas_menu(
     controller, menu = canvas.controller, popup_menu(canvas)
     selection = controller.selection
     if node := controller.selected_node:
-        add_evidence_actions(menu, canvas, controller, node, state)
+        if node.is_continuous:
+            commands.fill(menu, "value intervene retract")
+        else:
+            add_evidence_actions(menu, canvas, controller, node, state)
         menu.addSeparator()
-        for name in commands.family("ask.").split() if node.is_chance else ():
-            ask = commands.actions[name]
+        for ask in commands.named("ask.*") if node.is_chance else ():
             add_action(
                 menu, ask.text().partition(" (")[0], partial(_ask_about, controller, node, state, ask)
             ).setIcon(ask.icon())
         commands.fill(menu, "- rename arc_to time.arc neighbourhood")
     if selection.nodes:
-        commands.fill(menu.addMenu("Role in a diagnosis"), commands.family("role."))
-        commands.fill(menu, f"unobserved {'static' * bool(controller.document.network.slices)} collapse")
+        if not controller.document.network.is_continuous:
+            commands.fill(menu.addMenu("Role in a diagnosis"), "role.*")
+            commands.fill(menu, f"unobserved {'static' * bool(controller.document.network.slices)}")
+        commands.fill(menu, "collapse")
         colours = menu.addMenu("Colour")
         for name, colour in swatches.CHOICES.items():
             add_action(colours, name, partial(swatches.paint_selection, controller, colour)).setIcon(
                 swatches.swatch(colour)
             )
     if len(selection.nodes) > 1:
-        commands.fill(menu.addMenu("Align"), commands.family("align."))
+        commands.fill(menu.addMenu("Align"), "align.*")
     if selection:
         commands.fill(
             menu, "- cut copy duplicate delete" if selection.nodes or selection.notes else "reverse delete"

@@ -1,18 +1,39 @@
 """Turns declared commands into actions, and keeps them enabled when they apply."""
 
+import fnmatch
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar, QWidget
 
 from bnengine.errors import BNError
+from bnengine.model.network import Network
 from bnstudio.ui.picker import Choice
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import configured
 
 SEPARATOR = "-"
+
+
+class Needs(Enum):
+    NOTHING = auto()
+    PROJECT = auto()
+    NODES = auto()
+    DISCRETE = auto()  # a network that is not continuous, though it may be empty
+    STATES = auto()  # some discrete nodes
+    NUMBERS = auto()  # a continuous network
+
+    @classmethod
+    def met_by(cls, network: Network | None) -> set["Needs"]:
+        if network is None:
+            return {cls.NOTHING}
+        kind = {cls.NUMBERS} if network.is_continuous else {cls.DISCRETE, cls.STATES}
+        return {cls.NOTHING, cls.PROJECT, cls.NODES, *kind} - (
+            set() if len(network) else {cls.NODES, cls.STATES}
+        )
 
 
 @dataclass(frozen=True)
@@ -27,15 +48,19 @@ class Command:
     enabled: Callable[[], object] | None = None
     checked: Callable[[], bool] | None = None
     on_canvas: bool = False
-    needs_network: bool = True
+    needs: Needs = Needs.PROJECT
 
 
 class Registry(QObject):
     def __init__(
-        self, window: QWidget, canvas: QWidget, is_open: Callable[[], bool], report: Callable[[BNError], None]
+        self,
+        window: QWidget,
+        canvas: QWidget,
+        network: Callable[[], Network | None],
+        report: Callable[[BNError], None],
     ) -> None:
         super().__init__(window)
-        self._window, self._canvas, self._is_open, self._report = window, canvas, is_open, report
+        self._window, self._canvas, self._network, self._report = window, canvas, network, report
         self._commands: list[Command] = []
         self.actions: dict[str, QAction] = {}
 
@@ -68,14 +93,17 @@ class Registry(QObject):
         return action
 
     def refresh(self) -> None:
-        is_open = self._is_open()
+        met = Needs.met_by(self._network())
         for command in self._commands:
             action = self.actions[command.id]
-            action.setEnabled(
-                (is_open or not command.needs_network) and (not command.enabled or bool(command.enabled()))
-            )
+            action.setEnabled(command.needs in met and (not command.enabled or bool(command.enabled())))
             if command.checked:
                 action.setChecked(command.checked())
+
+    def named(self, pattern: str) -> list[QAction]:
+        """The command with this id, or with a * all that match."""
+        names = fnmatch.filter(self.actions, pattern) if "*" in pattern else [pattern]
+        return [self.actions[name] for name in names]
 
     def fill(self, holder: QMenu | QToolBar, ids: str) -> None:
         """Add the commands named in a space-separated list."""
@@ -83,11 +111,7 @@ class Registry(QObject):
             if name == SEPARATOR:
                 holder.addSeparator()
             else:
-                holder.addAction(self.actions[name])
-
-    def family(self, prefix: str) -> str:
-        """The ids that start with a prefix, as `fill` takes them."""
-        return " ".join(name for name in self.actions if name.startswith(prefix))
+                holder.addActions(self.named(name))
 
     def choices(self) -> list[Choice]:
         return [

@@ -10,7 +10,7 @@ from bnstudio.project import arrange, layout
 from bnstudio.project.document import Document
 from bnstudio.project.drawing.shapes import Point
 from bnstudio.ui.canvas.canvas import Canvas
-from bnstudio.ui.commands.registry import Command
+from bnstudio.ui.commands.registry import Command, Needs
 from bnstudio.ui.theme import CHOICES, theme
 
 _ALIGNMENTS = (
@@ -58,7 +58,7 @@ def arrange_commands(canvas: Canvas, jobs: Jobs) -> list[Command]:
             lay_out,
             "sitemap-outline",
             ("Ctrl+L",),
-            lambda: len(controller.document.network),
+            needs=Needs.NODES,
         ),
         *(
             on_selection(
@@ -90,7 +90,7 @@ def view_commands(canvas: Canvas, settings: QSettings) -> list[Command]:
             f"{choice.capitalize()} theme",
             choose,
             checked=lambda: theme.choice == choice,
-            needs_network=False,
+            needs=Needs.NOTHING,
         )
 
     return [

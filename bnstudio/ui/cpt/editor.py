@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, QSettings, QSize, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QToolBar
+from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QToolBar, QWidget
 
 from bnengine.arrays import Flags
 from bnengine.edits import cells
@@ -25,6 +25,7 @@ from bnstudio.ui.cpt.state_menu import add_state_actions, rename_state
 from bnstudio.ui.cpt.subject import Subject
 from bnstudio.ui.cpt.view import TableView
 from bnstudio.ui.ordering import ask_order
+from bnstudio.ui.sharing import share
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import (
     ElidedLabel,
@@ -63,7 +64,8 @@ _TOOLS: tuple[tuple[str, str, str, Tool, bool], ...] = (
 
 
 class TableEditor(QStackedWidget):
-    def __init__(self, controller: Controller, settings: QSettings) -> None:
+    def __init__(self, controller: Controller, settings: QSettings, beliefs: QWidget) -> None:
+        """A continuous node has no table, so `beliefs` are shown for it."""
         super().__init__()
         self._controller, self._settings = controller, settings
         self._subject = Subject(controller)
@@ -93,12 +95,15 @@ class TableEditor(QStackedWidget):
         body = column(self.tools, middle, footer, spacing=3, grow=middle)
         body.setContentsMargins(8, 0, 8, 4)
         self.addWidget(panel(body))
+        self._beliefs = beliefs
+        self.addWidget(beliefs)
         for widget in (self.view, self.view.horizontalHeader(), self.view.verticalHeader()):
             widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             widget.customContextMenuRequested.connect(partial(self._show_menu, widget.viewport().mapToGlobal))
         for header in (self.view.horizontalHeader(), self.view.verticalHeader()):
             header.viewport().installEventFilter(self)
         self.view.installEventFilter(self)
+        share(self.view, lambda: spreadsheet.whole(self.model), has_menu=True)
         self.view.selectionModel().currentChanged.connect(self._read_out)
         self.model.refused.connect(self._complain)
         controller.document_changed.connect(self._follow)
@@ -163,6 +168,11 @@ class TableEditor(QStackedWidget):
                 self.model.set_in_columns(not transposed)
         self._levels = len(self.model.sheet.levels)
         self._transposed.setChecked(not self.model.in_columns)
+        if self._subject.network.is_continuous:
+            self.setCurrentWidget(self._beliefs if selected else self._hint)
+            self._hint.setText("Select a node to see its distribution in full.")
+            self.setWindowTitle(f"Distribution of {selected.label}" if selected else "Distribution")
+            return
         subject = selected if node or (selected and not selected.is_utility) else None
         self.setCurrentIndex(subject is not None)
         self._hint.setText(definition_text(self._subject.network, selected) if selected else _NO_NODE)
@@ -201,12 +211,16 @@ class TableEditor(QStackedWidget):
         self._refresh()
 
     def start_typing(self) -> None:
-        if not self.options.focus("Sensitivity"):
+        if self.currentWidget() is self._beliefs:
+            self._beliefs.setFocus()
+        elif not self.options.focus("Sensitivity"):
             (self.view if self.view.isVisible() else self.kind).setFocus()
 
     def go_to(self, cell: Cell) -> None:
         """The cell's node must be selected."""
         self._subject.wants_later = cell.later
+        if self._subject.network.is_continuous:
+            return
         for showing in (Showing.USUAL, Showing.ALL_ENTRIES):
             self._show(showing)
             rows = self.model.sheet.rows
@@ -305,6 +319,7 @@ class TableEditor(QStackedWidget):
             ("Clear", self._clear),
         ):
             add_action(menu, text, run)
+        menu.addActions(self.view.actions())
         menu.addSeparator()
         menu.addActions(self._cell_actions)
         menu.addSeparator()

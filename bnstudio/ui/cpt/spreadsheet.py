@@ -8,6 +8,7 @@ from bnengine.arrays import Flags
 from bnengine.edits import cells
 from bnengine.errors import BNError, counted
 from bnengine.model.table import ProbabilityTable
+from bnstudio.project.listing import Listing
 from bnstudio.ui.cpt.model import TableModel
 
 
@@ -21,6 +22,15 @@ def copied(model: TableModel, chosen: Flags) -> str:
     return "".join(
         "\t".join(map(text, line)) + "\n" for line in (block.T if model.in_columns else block).tolist()
     )
+
+
+def whole(model: TableModel) -> Listing:
+    """With the parents' states, and a row for each distribution."""
+    assert model.node
+    levels, rows = model.sheet.levels, model.grid.rows
+    states = np.unravel_index(np.arange(len(rows)), [len(level.labels) for level in levels]) if levels else ()
+    given = [(level.labels, codes) for level, codes in zip(levels, states, strict=True)]
+    return Listing([*(level.title for level in levels), *model.node.state_labels], [*given, *rows.T])
 
 
 def _block(text: str) -> list[list[str]]:

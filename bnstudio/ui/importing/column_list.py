@@ -12,6 +12,7 @@ from bnengine.model.intervals import number_text
 from bnstudio.control.importing import Import
 from bnstudio.ui.cpt.model import Index
 from bnstudio.ui.importing.histogram import Scale
+from bnstudio.ui.sharing import as_shown, share
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import configured, tooltip
 
@@ -31,6 +32,7 @@ class ColumnList(QTreeWidget):
 
     def __init__(self, source: Import) -> None:
         super().__init__()
+        share(self, lambda: as_shown(self))
         configured(self, accessibleName="Columns", rootIsDecorated=False, uniformRowHeights=True)
         self._source = source
         self._shown: dict[str, tuple[QTreeWidgetItem, object]] = {}

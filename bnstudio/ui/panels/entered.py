@@ -45,7 +45,9 @@ class Entered(QListWidget):
             with QPainter(self.viewport()) as painter:
                 painter.setPen(theme.colours.muted)
                 painter.drawText(
-                    self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, "Click a state to enter it."
+                    self.viewport().rect(),
+                    Qt.AlignmentFlag.AlignCenter,
+                    f"Click a {'curve' if self._controller.document.network.is_continuous else 'state'} to enter one.",
                 )
 
     def _follow(self, before: Document, document: Document) -> None:

@@ -2,25 +2,30 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QAbstractItemModel, QEvent, QPoint, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
+    QLineEdit,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QToolTip,
     QTreeWidget,
     QTreeWidgetItem,
+    QWidget,
 )
 
 from bnengine.data.spelling import natural_order
 from bnengine.model.node import Node
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import findings
+from bnstudio.project.continuous import type_finding
 from bnstudio.project.document import Selection
+from bnstudio.project.listing import Entry, Listing
 from bnstudio.ui.cpt.model import Index
 from bnstudio.ui.painting import pen, polygon
 from bnstudio.ui.panels.evidence_menu import add_evidence_actions
+from bnstudio.ui.sharing import share
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import configured, paint_pair, popup_menu, tooltip
 
@@ -34,17 +39,19 @@ class EvidenceTree(QTreeWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        configured(self, accessibleName="Nodes and their states", headerHidden=True, uniformRowHeights=True)
+        configured(self, accessibleName="Nodes and their beliefs", headerHidden=True, uniformRowHeights=True)
         self.controller, self.beliefs = workspace.controller, workspace.beliefs
         self._listed: list[tuple[int, str, str, tuple[str, ...]]] = []
         self._items: dict[int, QTreeWidgetItem] = {}
         self._words: list[str] = []
         self.setIndentation(0)
+        self.setEditTriggers(self.EditTrigger.NoEditTriggers)
         self.setExpandsOnDoubleClick(False)
         self.setItemDelegate(_Rows(self))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._show_menu)
         self.itemExpanded.connect(self._add_states)
+        share(self, self._listing, has_menu=True)
 
     def at(self, index: Index) -> tuple[Node, int | None]:
         is_state = index.parent().isValid()
@@ -65,7 +72,10 @@ class EvidenceTree(QTreeWidget):
         for node, title, _, _ in sorted(listed, key=lambda entry: natural_order(entry[1])):
             item = self._items[node] = QTreeWidgetItem([title])
             item.setData(0, _NODE, node)
-            item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
+            if self.controller.document.network.is_continuous:
+                item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+            else:
+                item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
         self.addTopLevelItems(list(self._items.values()))
         for node in opened.intersection(self._items) if len(listed) >= _OPEN_WHEN_FEWER else self._items:
             self._items[node].setExpanded(True)
@@ -91,7 +101,7 @@ class EvidenceTree(QTreeWidget):
         return len(found)
 
     def _add_states(self, item: QTreeWidgetItem) -> None:
-        if not item.childCount():
+        if not (item.childCount() or self.controller.document.network.is_continuous):
             item.addChildren(
                 [
                     QTreeWidgetItem([state])
@@ -102,7 +112,9 @@ class EvidenceTree(QTreeWidget):
     def _activate(self, index: Index, modifiers: Qt.KeyboardModifier) -> None:
         node, state = self.at(index)
         self.controller.select(Selection.of_node(node.id))
-        if state is None:
+        if node.is_continuous:
+            self.edit(index)
+        elif state is None:
             self.setExpanded(index, not self.isExpanded(index))
         else:
             toggle = (
@@ -141,11 +153,31 @@ class EvidenceTree(QTreeWidget):
             return True
         return super().viewportEvent(event)
 
+    def _listing(self) -> Listing | None:
+        """Every belief."""
+        if found := self.beliefs.densities:
+            shares = (0.05, 0.25, 0.5, 0.75, 0.95)
+            rows: list[list[Entry]] = [
+                [name, each.mean, each.deviation, *map(each.quantile, shares)] for name, each in found.items()
+            ]
+            return Listing.of_rows(["Node", "Mean", "Deviation", *(f"{share:.0%}" for share in shares)], rows)
+        if not (self.beliefs.is_current and (posteriors := self.beliefs.posteriors)):
+            return None
+        nodes = (node for node in posteriors.network if not node.is_utility)
+        rows = [
+            [node.label, *pair]
+            for node in nodes
+            for pair in zip(node.state_labels, posteriors[node.name], strict=True)
+        ]
+        return Listing.of_rows(["Node", "State", "Belief"], rows)
+
     def _show_menu(self, position: QPoint) -> None:
-        if self.currentIndex().isValid():
-            menu = popup_menu(self)
+        menu = popup_menu(self)
+        if self.currentIndex().isValid() and not self.controller.document.network.is_continuous:
             add_evidence_actions(menu, self, self.controller, *self.at(self.currentIndex()))
-            menu.popup(self.viewport().mapToGlobal(position))
+            menu.addSeparator()
+        menu.addActions(self.actions())
+        menu.popup(self.viewport().mapToGlobal(position))
 
 
 class _Rows(QStyledItemDelegate):
@@ -155,6 +187,22 @@ class _Rows(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, _ROW_HEIGHT)
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        return QLineEdit(parent, placeholderText="1.5, or 1 to 2")
+
+    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
+        editor.setGeometry(option.rect.adjusted(option.rect.width() * 2 // 5, 0, 0, 0))
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        node, _ = self._tree.at(index)
+        finding = self._tree.controller.document.findings.get(node.id)
+        editor.setProperty("text", finding.text(node) if finding else "")
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        if editor.property("modified"):
+            typed = partial(type_finding, node=self._tree.at(index)[0].id, text=editor.property("text"))
+            self._tree.controller.apply("Change evidence", typed)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, rect = theme.colours, QRectF(option.rect)
@@ -167,7 +215,23 @@ class _Rows(QStyledItemDelegate):
             painter.fillRect(rect, QColor(colours.tint(colours.accent, 0.12)))
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if state is None:
+        if node.is_continuous:
+            text = (
+                finding.text(node)
+                if finding
+                else reading.curve.summary.removeprefix("mean ")
+                if reading.curve
+                else ""
+            )
+            paint_pair(
+                painter,
+                rect.adjusted(8, 0, -8, 0),
+                node.label,
+                colours.text,
+                text,
+                colours.evidence if finding else colours.muted,
+            )
+        elif state is None:
             chevron = (
                 ((9, -2), (13, 2), (17, -2)) if self._tree.isExpanded(index) else ((11, -4), (15, 0), (11, 4))
             )

@@ -62,7 +62,8 @@ class Field(QWidget):
 
 
 class Inspector(QScrollArea):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, fit_editor: QWidget) -> None:
+        """`fit_editor` shows itself for a continuous node."""
         super().__init__()
         configured(self, widgetResizable=True, windowTitle="Network", focusPolicy=Qt.FocusPolicy.NoFocus)
         self._controller = controller
@@ -90,7 +91,7 @@ class Inspector(QScrollArea):
         name, title, *texts = self.node_fields.values()
         self.facts = label(role="muted", wrap=True)
         self._node_page = panel(
-            column(name, title, self.states, self.facts, *texts, self.confidence, spacing=10)
+            column(name, fit_editor, title, self.states, self.facts, *texts, self.confidence, spacing=10)
         )
         self._colour = panel(column(label("Colour", "muted"), self._swatches, spacing=3))
         self._network_page = panel(column(*self.network_fields.values(), self._data, spacing=10))
@@ -123,7 +124,7 @@ class Inspector(QScrollArea):
             )
             self.confidence.setVisible(node.is_chance)
             self.states.show_node(node)
-            self.states.setVisible(not node.is_utility)
+            self.states.setVisible(not (node.is_utility or node.is_continuous))
             show_text(self.facts, " ".join(facts(document.network, node)))
         else:
             for key, field in self.network_fields.items():
@@ -145,9 +146,9 @@ class Inspector(QScrollArea):
     def _describe(self) -> str:
         selection, network = self._controller.selection, self._controller.document.network
         if not selection:
-            return f"{network.size_text}. Select a node to edit its name and states."
+            return f"{network.size_text}.\nSelect a node to edit it."
         if selection.nodes:
-            return f"{counted(len(selection.nodes), 'node')} selected. The Arrange menu lines them up."
+            return f"{counted(len(selection.nodes), 'node')} selected. Edit > Align lines them up."
         if selection.arcs:
             arcs = [
                 " → ".join(network.by_id[node].label for node in ends(arc))

@@ -52,16 +52,22 @@ class Verdict(QFrame):
         posteriors = answer.posteriors
         if posteriors is None:
             return "No beliefs", "", method
-        timing = (
-            f"{METHODS[SAMPLING] if posteriors.approximate else method}, {numbers.duration(answer.seconds)}"
+        document = answer.request.document
+        method = (
+            METHODS[SAMPLING]
+            if posteriors.approximate
+            else "Closed form"
+            if document.network.is_continuous
+            else method
         )
+        timing = f"{method}, {numbers.duration(answer.seconds)}"
         if posteriors.impossible:
             return (
                 "Impossible evidence",
                 f"Take back one of {counted(len(posteriors.conflict), 'red finding')}.",
                 timing,
             )
-        if not (answer.request.document.findings or answer.request.document.timeline):
+        if not (document.findings or document.timeline):
             return (
                 "No evidence yet",
                 f"The beliefs are {'approximate' if posteriors.approximate else 'exact'} priors.",
@@ -74,8 +80,8 @@ class Verdict(QFrame):
             else f"= {posteriors.log_evidence:.6g}"
         )
         return (
-            numbers.evidence_probability(posteriors.log_evidence, bool(sampled)),
-            f"ln P(evidence) {logarithm}",
+            numbers.evidence_probability(posteriors.log_evidence, bool(sampled), document.has_values),
+            f"ln {'density' if document.has_values else 'P(evidence)'} {logarithm}",
             timing,
         )
 
@@ -89,5 +95,5 @@ class Verdict(QFrame):
             self, "alert" if failed and not obstacle_to_beliefs(self._controller.document.network) else "card"
         )
         notice = unfinished_notice(self._controller.document.network)
-        show_text(self._caveat, notice and "Some tables are unfinished, so the beliefs are provisional.")
+        show_text(self._caveat, notice and "Some nodes are unfinished, so the beliefs are provisional.")
         self._caveat.setToolTip(tooltip(notice))

@@ -54,7 +54,7 @@ def ask_to_simulate(owner: QWidget, workspace: Workspace, exporting: Exporting) 
 
             return write_simulated(document if conditioned else clear(document), *settings, path, progress)
 
-        exporting.ask("Simulated cases", WRITTEN_EXTENSIONS, write, f"{workspace.file.name} cases")
+        exporting.ask({"Simulated cases": WRITTEN_EXTENSIONS}, write, f"{workspace.file.name} cases")
 
     intro = label("Draws random cases from the network into a table, one row each.", "muted", wrap=True)
     Form(owner, "Simulate cases", column(intro, form, given, spacing=12), start, "Save as…").open()
@@ -77,7 +77,7 @@ def ask_to_predict(owner: QWidget, workspace: Workspace, exporting: Exporting) -
 
             return write_predictions(document.network, reading, target, rule, path, progress)
 
-        exporting.ask("Scored cases", WRITTEN_EXTENSIONS, write, f"{stem(reading.sheet.path)} scored")
+        exporting.ask({"Scored cases": WRITTEN_EXTENSIONS}, write, f"{stem(reading.sheet.path)} scored")
 
     purpose = (
         "Writes a copy of a table with one node's probabilities in every row. "

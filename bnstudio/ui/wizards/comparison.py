@@ -14,7 +14,8 @@ from bnengine.progress import Progress
 from bnstudio.control.jobs import Jobs
 from bnstudio.control.workspace import Workspace
 from bnstudio.project.document import Document
-from bnstudio.project.drawing.picture import Picture, picture
+from bnstudio.project.drawing.picture import picture
+from bnstudio.project.drawing.shapes import Picture
 from bnstudio.project.learning import remarks_of
 from bnstudio.ui.dialogs import Dialog, FileChooser, default_button
 from bnstudio.ui.picture_view import PictureView

@@ -14,7 +14,8 @@ from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
 from bnstudio.project.document import Document
 from bnstudio.project.drawing.arcs import legend
-from bnstudio.project.drawing.picture import Picture, picture
+from bnstudio.project.drawing.picture import picture
+from bnstudio.project.drawing.shapes import Picture
 from bnstudio.project.learning import columns_for, learned_document, method_for, with_confidence
 from bnstudio.ui.dialogs import FileChooser
 from bnstudio.ui.picture_view import PictureView

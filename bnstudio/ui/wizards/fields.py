@@ -25,6 +25,7 @@ from bnstudio.control.workspace import Workspace
 from bnstudio.project import transfer
 from bnstudio.project.document import Document
 from bnstudio.ui.dialogs import FileChooser, show_list
+from bnstudio.ui.sharing import as_shown, share
 from bnstudio.ui.widgets import column, combo, configured, frame, label
 
 _PRIORS = {
@@ -87,6 +88,7 @@ def listing_view(name: str, headings: Sequence[str]) -> QTreeWidget:
     """A list whose first column takes the spare room."""
     view = configured(QTreeWidget(), accessibleName=name, rootIsDecorated=False, uniformRowHeights=True)
     set_headings(view, headings)
+    share(view, lambda: as_shown(view))
     return view
 
 

@@ -18,6 +18,7 @@ from bnengine.progress import Progress
 from bnstudio.control.controller import Notice
 from bnstudio.control.workspace import Workspace
 from bnstudio.project.learning import with_fit
+from bnstudio.project.plots import em_chart
 from bnstudio.ui.dialogs import FileChooser
 from bnstudio.ui.plot import Plot
 from bnstudio.ui.widgets import STRETCH, button, column, combo, label, panel, row
@@ -86,7 +87,7 @@ class FitWizard(Wizard):
         how = column(
             fields.card("From counts to probabilities", self.estimator.layout), self._em, STRETCH, spacing=12
         )
-        self.live, self.plot = (Plot("Round of EM", "Log-likelihood") for _ in range(2))
+        self.live, self.plot = (Plot("Log-likelihood by round of EM") for _ in range(2))
         self._summary, self._notes = label(role="strong", wrap=True), label(role="muted", wrap=True)
         self.fitted_nodes = fields.listing_view(
             "Fitted tables", ["Table", "Distributions", "With no data", "Largest change"]
@@ -152,7 +153,7 @@ class FitWizard(Wizard):
     @Slot(str, object)
     def advance(self, activity: str, fraction: float | None) -> None:
         super().advance(activity, fraction)
-        self.live.show_curves([list(curve) for curve in self.curves[-12:]])
+        self.live.show_chart(em_chart([list(curve) for curve in self.curves[-12:]]))
 
     def show_outcome(self, outcome: "Fitted") -> None:
         self._outcome, rows = outcome, []
@@ -165,7 +166,7 @@ class FitWizard(Wizard):
             rows.append([node.label, f"{cases.size:,}", f"{(cases == 0).sum():,}", f"{change:.3f}"])
         fields.fill(self.fitted_nodes, rows, numbers=True)
         self.plot.setVisible(bool(self.curves))
-        self.plot.show_curves(self.curves)
+        self.plot.show_chart(em_chart(self.curves))
 
     def keep(self) -> None:
         controller = self.workspace.controller

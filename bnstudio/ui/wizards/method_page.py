@@ -1,8 +1,10 @@
 """How to learn: the method with the settings that it uses, beside what is known already."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from bnengine.data.table import DataTable
 from bnengine.errors import BNError
@@ -10,9 +12,10 @@ from bnengine.learning import settings
 from bnengine.learning.constraints import constraints_of
 from bnengine.learning.settings import Method
 from bnengine.limits import MAX_REPEATS
+from bnengine.model.continuous import COPULAS, MARGINALS
 from bnstudio.control.workspace import Workspace
 from bnstudio.ui.dialogs import FileChooser
-from bnstudio.ui.widgets import STRETCH, column, combo, label, row
+from bnstudio.ui.widgets import STRETCH, column, combo, label, panel, row
 from bnstudio.ui.wizards import fields
 from bnstudio.ui.wizards.knowledge import KnowledgeCard
 
@@ -38,7 +41,7 @@ ALGORITHMS = {
         "Like PC, but allows for common causes that were not recorded, and marks where they may lie.",
     ),
     "continuous-pc": (
-        "PC on the numbers (no bins)",
+        "Continuous PC",
         "PC for columns of measurements, by their ranks. The Bernstein-Hellinger test sees dependence of any shape. "
         "Rank partial correlation is far quicker, but sees only rising and falling.",
     ),
@@ -55,13 +58,39 @@ ALGORITHMS = {
 }
 
 
+_CONTINUOUS = (*settings.SEARCHES, "continuous-pc")
+_ABOUT_RANKS = (
+    "Scores each graph as a Gaussian copula on the ranks. It is quick, but sees only rising and falling; "
+    "Continuous PC sees any shape."
+)
+
+
+def _offer(box: QComboBox, choices: Mapping[str, str]) -> None:
+    """The choice stays if it is still among them."""
+    if [box.itemData(place) for place in range(box.count())] != list(choices):
+        chosen = box.currentData()
+        with QSignalBlocker(box):
+            box.clear()
+            for key, title in choices.items():
+                box.addItem(title, key)
+            box.setCurrentIndex(max(box.findData(chosen), 0))
+
+
 class MethodPage(QWidget):
     def __init__(self, workspace: Workspace, chooser: FileChooser) -> None:
         super().__init__()
-        self.algorithm = combo("Method", {key: title for key, (title, _) in ALGORITHMS.items()})
+        self.algorithm = combo("Method", {})
+        self.continuous = QCheckBox("Keep numbers continuous")
+        self.continuous.setToolTip(
+            "Learns a copula network, with a density for each node instead of intervals"
+        )
+        self.marginal, self.copula = (
+            combo("Marginals", fields.titled(MARGINALS)),
+            combo("Copulas", fields.titled(COPULAS)),
+        )
         self.target, self.score = (
             combo("Column to predict", {}),
-            combo("Score", fields.titled(settings.SCORES)),
+            combo("Score", fields.titled({k: v for k, v in settings.SCORES.items() if k != "copula"})),
         )
         self.sample_size = fields.real("Equivalent sample size", Method.sample_size, 0.01, 10**6)
         self.prior_network = fields.NetworkChoice("Prior network", workspace, chooser)
@@ -81,26 +110,41 @@ class MethodPage(QWidget):
             self.seed,
         )
         graph = fields.card(
-            "Which columns depend on which?", fields.form(self.algorithm), self._about, self._form, STRETCH
+            "Which columns depend on which?",
+            self.continuous,
+            fields.form(self.algorithm),
+            self._about,
+            self._form,
+            STRETCH,
         )
-        left = column(graph, fields.card("How strongly?", self.estimator.layout), spacing=12, grow=graph)
+        self._tables, self._copulas = (
+            panel(self.estimator.layout),
+            panel(fields.form(self.marginal, self.copula)),
+        )
+        for form in (self._tables, self._copulas):
+            form.layout().setContentsMargins(0, 0, 0, 0)  # type: ignore[union-attr]
+        left = column(
+            graph, fields.card("How strongly?", self._tables, self._copulas), spacing=12, grow=graph
+        )
         graph.setFixedWidth(428)
         self.setLayout(row(left, self.knowledge, spacing=12, grow=self.knowledge))
         for box in (self.algorithm, self.score):
             box.currentIndexChanged.connect(self._show_what_applies)
+        self.continuous.toggled.connect(self._show_what_applies)
         self._show_what_applies()
 
     def _show_what_applies(self) -> None:
+        continuous = self.continuous.isChecked()
+        offered = _CONTINUOUS if continuous else [key for key in ALGORITHMS if key != "continuous-pc"]
+        _offer(self.algorithm, {key: ALGORITHMS[key][0] for key in offered})
         algorithm, score = self.algorithm.currentData(), self.score.currentData()
-        scored, tested = algorithm in settings.SCORED, algorithm in settings.BY_TESTS
-        self._about.setText(ALGORITHMS[algorithm][1])
-        tests = fields.titled(
-            settings.TESTS_OF_NUMBERS if algorithm == "continuous-pc" else settings.TESTS_OF_STATES
+        scored, tested = algorithm in settings.SCORED and not continuous, algorithm in settings.BY_TESTS
+        self._about.setText(_ABOUT_RANKS if continuous and not tested else ALGORITHMS[algorithm][1])
+        self._tables.setVisible(not continuous)
+        self._copulas.setVisible(continuous)
+        _offer(
+            self.test, fields.titled(settings.TESTS_OF_NUMBERS if continuous else settings.TESTS_OF_STATES)
         )
-        if self.test.currentData() not in tests:
-            self.test.clear()
-            for key, title in tests.items():
-                self.test.addItem(title, key)
         self.knowledge.start.setEnabled(tested or algorithm in settings.SEARCHES)
         for field, applies in (
             (self.target, algorithm not in settings.SEARCHES and not tested),
@@ -120,13 +164,18 @@ class MethodPage(QWidget):
             self.target.addItem(name or "None", name)
         self.target.setCurrentIndex(max(self.target.findData(chosen), 0))
         self.knowledge.show_columns(self._columns)
+        has_numbers = any(column.numbers is not None for column in self._columns)
+        self.continuous.setChecked(self.continuous.isChecked() and has_numbers)
+        self.continuous.setVisible(has_numbers)
 
     def method(self) -> Method:
         """Raises if the settings contradict each other."""
         method = replace(
             self.knowledge.method(),
             algorithm=self.algorithm.currentData(),
-            score=self.score.currentData(),
+            score="copula" if self.continuous.isChecked() else self.score.currentData(),
+            marginal=self.marginal.currentData(),
+            copula=self.copula.currentData(),
             sample_size=self.sample_size.value(),
             restarts=self.restarts.value(),
             test=self.test.currentData(),

@@ -16,11 +16,13 @@ from bnengine.model.network import Network
 from bnengine.progress import Progress
 from bnstudio.control.controller import Notice
 from bnstudio.control.workspace import Workspace
+from bnstudio.project.drawing.charts import series_colour
 from bnstudio.project.learning import columns_for, method_for, with_validation
 from bnstudio.project.methods import measures
+from bnstudio.project.plots import validation_charts
 from bnstudio.ui.dialogs import FileChooser
 from bnstudio.ui.panels.swatches import swatch
-from bnstudio.ui.plot import Plot, series_colour
+from bnstudio.ui.plot import Plot
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import STRETCH, ElidedLabel, column, combo, configured, label, panel, row
 from bnstudio.ui.wizards import fields
@@ -151,8 +153,8 @@ class ValidationView(QWidget):
         )
         self._sentence, self._confusion_title = label(role="muted", wrap=True), ElidedLabel("strong")
         self.state = combo("State to plot", {}, self._plot)
-        self.roc = Plot("False positive rate", "True positive rate", unit=True)
-        self.calibration = Plot("Predicted probability", "Observed share", unit=True)
+        self.roc = Plot("ROC curve")
+        self.calibration = Plot("Calibration")
         above, below = row(spacing=12), row(self.roc, self.calibration, spacing=12)
         above.addLayout(
             column(
@@ -175,7 +177,12 @@ class ValidationView(QWidget):
         fields.set_headings(self.measures, headings)
         items = fields.fill(self.measures, rows, numbers=True)
         for number, item in enumerate(items):
-            item.setIcon(0, swatch(series_colour(number) if item is not items[-1] else theme.colours.outline))
+            item.setIcon(
+                0,
+                swatch(
+                    series_colour(number, theme.colours) if item is not items[-1] else theme.colours.outline
+                ),
+            )
         self.measures.setCurrentItem(items[0])
         self.state.clear()
         for number, state in enumerate(validation.states):
@@ -195,6 +202,7 @@ class ValidationView(QWidget):
             item.setForeground(number, QColor(theme.colours.accent))
 
     def _plot(self, state: int) -> None:
-        tried = self.validation.assessments[:-1]
-        self.roc.show_curves(each.rocs[state] for each in tried)
-        self.calibration.show_curves((each.calibrations[state] for each in tried), dots=True)
+        for plot, chart in zip(
+            (self.roc, self.calibration), validation_charts(self.validation, state), strict=True
+        ):
+            plot.show_chart(chart)

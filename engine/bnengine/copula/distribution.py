@@ -51,6 +51,10 @@ class Distribution:
         return f"<Distribution: mean {self.mean:.6g}, deviation {self.deviation:.6g}>"
 
     @property
+    def is_known(self) -> bool:
+        return bool(self.edges[0] == self.edges[-1])
+
+    @property
     def approximate(self) -> bool:
         return self.squares is not None
 
@@ -80,7 +84,7 @@ class Distribution:
 
     def probability(self, low: float = -math.inf, high: float = math.inf) -> float:
         """Of a value from `low` to `high`."""
-        if self.edges[0] == self.edges[-1]:
+        if self.is_known:
             return float(low <= self.edges[0] <= high)
         return float(np.diff(np.interp([low, high], self.edges, self._below))[0])
 

@@ -3,16 +3,18 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import pairwise, starmap
 
 import numpy as np
 from scipy.special import ndtri
 
 from bnengine.arrays import Floats, Ints, frozen
-from bnengine.copula.local import beta_densities, conditional, weighted_sums
+from bnengine.copula.local import beta_densities, conditional, summed, weighted_sums
 from bnengine.copula.marginals import fit_marginal
 from bnengine.data.matching import numeric_columns
 from bnengine.data.table import DataTable
-from bnengine.errors import BNError, TooLargeError, counted, listing, quoted
+from bnengine.errors import BNError, counted, listing, quoted
 from bnengine.limits import MAX_COPULA_CELLS
 from bnengine.model.continuous import Bernstein, Gaussian
 from bnengine.model.network import Network
@@ -21,8 +23,8 @@ from bnengine.progress import Progress
 
 FEWEST_VALUES = 20
 RIDGE = 1e-10  # keeps a column that copies another from dividing by zero
-_ORDERS = (3, 4, 6, 8, 11, 16, 25, 40, 64)
-_JUDGED_ROWS = 3000
+_ORDERS = (3, 4, 6, 8, 11, 16, 25, 40, 64, 100)
+_JUDGED_ROWS = 2000
 _SIMULATED = 20_000
 _PLAINLY = 3  # standard errors by which a Bernstein copula must win, as it costs the closed forms
 
@@ -33,7 +35,7 @@ def check_measurements(columns: Mapping[str, Floats | None], weights: Floats | N
     if coarse := sorted(quoted(name) for name, numbers in columns.items() if not is_measured(numbers)):
         raise BNError(
             f"This method needs numbers with at least {FEWEST_VALUES} different values, unlike {listing(coarse)}. "
-            "Leave that out, or choose a method that cuts numbers into intervals."
+            "Leave that out, or learn a discrete network, which cuts the numbers into intervals."
         )
 
 
@@ -60,49 +62,102 @@ def correlations_of(ranks: Ints) -> Floats:
     return np.atleast_2d(np.corrcoef(normal_scores(ranks.shape[1])[ranks])) + RIDGE * np.eye(len(ranks))
 
 
-def cell_masses(ranks: Ints, k: int) -> Floats:
+def cell_masses(ranks: Ints, orders: Sequence[int]) -> Floats:
     """The share of the rows in each cell, with one imagined row spread over all so that none is empty."""
-    rows, shape = ranks.shape[1], (k,) * len(ranks)
-    counts = np.bincount(
-        np.ravel_multi_index(tuple(_cells(ranks, rows, k)), shape), minlength=k ** len(ranks)
-    )
-    return (counts + 1 / len(counts)).reshape(shape) / (rows + 1)
+    rows, cells = ranks.shape[1], math.prod(orders)
+    counts = np.bincount(np.ravel_multi_index(tuple(_cells(ranks, rows, orders)), orders), minlength=cells)
+    return (counts + 1 / cells).reshape(orders) / (rows + 1)
 
 
-def _cells(ranks: Ints, rows: int, k: int) -> Ints:
-    return (2 * ranks + 1) * k // (2 * rows)
+def _cells(ranks: Ints, rows: int, orders: Sequence[int]) -> Ints:
+    return (2 * ranks + 1) * np.array(orders)[:, None] // (2 * rows)
 
 
-def _left_out_ratios(ranks: Ints, k: int, judged: Ints) -> Floats:
-    """ln R at each judged row, from a Bernstein copula on all the other rows."""
-    rows = ranks.shape[1]
-    scores, cells = ndtri((ranks[:, judged] + 0.5) / rows), _cells(ranks[:, judged], rows, k)
-    densities, cases = [beta_densities(row, k) for row in scores], np.arange(len(judged))
-    sums = weighted_sums(cell_masses(ranks, k), scores[:-1])
-    own = np.prod([each[cases, cell] for each, cell in zip(densities[:-1], cells, strict=False)], axis=0)
-    sums[cases, cells[-1]] = np.maximum(sums[cases, cells[-1]] - own / (rows + 1), 0)
-    return np.log(np.maximum((sums * densities[-1]).sum(axis=1) / sums.sum(axis=1), 1e-300))
+class _Trial:
+    """Judges copulas of one family by ln R at some of its rows, each left out of the fit in turn."""
+
+    def __init__(self, ranks: Ints, random: np.random.Generator) -> None:
+        self._ranks, self._rows = ranks, ranks.shape[1]
+        self._judged = ranks[:, random.permutation(self._rows)[:_JUDGED_ROWS]]
+        self._scores = ndtri((self._judged + 0.5) / self._rows)
+        self._correlations = correlations_of(ranks)
+        self._densities = cache(lambda axis, k: beta_densities(self._scores[axis], k))
+        self._cells = cache(
+            lambda axis, k: (
+                _cells(ranks[[axis]], self._rows, [k])[0],
+                _cells(self._judged[[axis]], self._rows, [k])[0],
+            )
+        )
+
+    def gaussian(self, parents: Sequence[int]) -> Gaussian:
+        return Gaussian.of_correlations(self._correlations[np.ix_([*parents, -1], [*parents, -1])])
+
+    def bernstein_ratios(self, orders: Sequence[int]) -> Floats:
+        axes = [(axis, k) for axis, k in enumerate(orders) if k > 1]
+        sizes, cases = [k for _, k in axes], np.arange(self._judged.shape[1])
+        everyone, judged = zip(*starmap(self._cells, axes), strict=True)
+        *given, own = starmap(self._densities, axes)
+        counts = np.bincount(np.ravel_multi_index(everyone, sizes), minlength=math.prod(sizes))
+        sums = summed((counts + 1 / len(counts)).reshape(sizes).astype(np.float64), given, len(cases))
+        itself = np.prod([each[cases, cell] for each, cell in zip(given, judged, strict=False)], axis=0)
+        sums[cases, judged[-1]] = np.maximum(sums[cases, judged[-1]] - itself, 0)
+        return np.log(np.maximum((sums * own).sum(axis=1) / sums.sum(axis=1), 1e-300))
+
+    def lead(self, orders: Sequence[int], parents: Sequence[int]) -> float:
+        """Of a Bernstein copula over the Gaussian one on these parents, in standard errors."""
+        gaussian = conditional(self.gaussian(parents), self._scores[list(parents)])
+        gains = self.bernstein_ratios(orders) - gaussian.log_ratio(self._scores[-1])
+        return float(gains.mean() / (gains.std() or 1) * math.sqrt(len(gains)))
+
+    def looks_gaussian(self) -> bool:
+        """Against each parent alone, and against all at once. It saves the search for orders."""
+        count = len(self._ranks)
+        even = max(k for k in (1, *_ORDERS[:6]) if k**count <= MAX_COPULA_CELLS)
+        pairs = (
+            ([16 if axis in (parent, count - 1) else 1 for axis in range(count)], [parent])
+            for parent in range(count - 1)
+        )
+        return all(
+            self.lead(*each) < 1
+            for each in (*pairs, *[([even] * count, range(count - 1))] * (even > 2 < count))
+        )
+
+    def best_orders(self) -> tuple[int, ...]:
+        """Refine one axis at a time, or one with the node's own, while that predicts better.
+
+        A parent that matters much thus gets many cells, and one that matters little gets few.
+        """
+        finer = dict(pairwise((1, *(k for k in _ORDERS if k < self._rows / 2))))
+        own, orders = len(self._ranks) - 1, (*[1] * (len(self._ranks) - 1), _ORDERS[1])
+        worth = cache(lambda tried: float(self.bernstein_ratios(tried).sum()))
+        moves = [*({axis} for axis in range(own + 1)), *({axis, own} for axis in range(own))]
+        while True:
+            steps = (
+                tuple(finer.get(k, k) if axis in move else k for axis, k in enumerate(orders))
+                for move in moves
+            )
+            cost = {
+                step: math.prod(step) / math.prod(orders)
+                for step in steps
+                if step != orders and math.prod(step) <= MAX_COPULA_CELLS
+            }
+            best = max(
+                cost, key=lambda step: (worth(step) - worth(orders)) / math.log(cost[step]), default=orders
+            )
+            if worth(best) <= worth(orders):
+                return orders
+            orders = best
 
 
-def fit_copula(name: str, ranks: Ints, choice: str, random: np.random.Generator) -> Gaussian | Bernstein:
-    """The node's ranks are last. The order of a Bernstein copula is the one that predicts left-out rows best."""
-    gaussian, rows = Gaussian.of_correlations(correlations_of(ranks)), ranks.shape[1]
-    orders = [k for k in _ORDERS if k ** len(ranks) <= MAX_COPULA_CELLS and k < rows / 2]
-    if len(ranks) == 1 or choice == "gaussian" or (choice == "auto" and not orders):
-        return gaussian
-    if not orders:
-        raise TooLargeError(f"{quoted(name)} has too many parents for a Bernstein copula, which takes 7.")
-    judged = random.permutation(rows)[:_JUDGED_ROWS]
-    best, ratios = orders[0], _left_out_ratios(ranks, orders[0], judged)
-    for k in orders[1:]:
-        if (finer := _left_out_ratios(ranks, k, judged)).sum() < ratios.sum():
-            break
-        best, ratios = k, finer
-    scores = normal_scores(rows)[ranks[:, judged]]
-    gains = ratios - conditional(gaussian, scores[:-1]).log_ratio(scores[-1])
-    if choice == "auto" and gains.mean() < _PLAINLY * gains.std() / math.sqrt(len(gains)):
-        return gaussian
-    return Bernstein(frozen(cell_masses(ranks, best)))
+def fit_copula(ranks: Ints, choice: str, random: np.random.Generator) -> Gaussian | Bernstein:
+    """The node's ranks are last."""
+    trial, parents = _Trial(ranks, random), range(len(ranks) - 1)
+    if choice == "gaussian" or (choice == "auto" and trial.looks_gaussian()):
+        return trial.gaussian(parents)
+    orders = trial.best_orders()
+    if choice == "auto" and trial.lead(orders, parents) < _PLAINLY:
+        return trial.gaussian(parents)
+    return Bernstein(frozen(cell_masses(ranks, orders)))
 
 
 class _Agreement:
@@ -199,9 +254,7 @@ def fit_continuous(
         if node.id in marginals and node.id in columns:
             own = replace(own, marginal=fit_marginal(node.name, columns[node.id], marginals[node.id]))
         if node.id in copulas and columns.keys() >= {node.id, *node.parents}:
-            copula = (
-                fit_copula(node.name, family_ranks(node), own.choice, random) if node.parents else Gaussian()
-            )
+            copula = fit_copula(family_ranks(node), own.choice, random) if node.parents else Gaussian()
             own = replace(own, copula=copula, stale=False)
             changed.add(node.id)
         elif node.id in copulas:

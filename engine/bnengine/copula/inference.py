@@ -18,8 +18,8 @@ from bnengine.model.network import Network
 from bnengine.progress import Progress
 from bnengine.threads import in_parallel
 
-_BATCH, _BATCH_CELLS = 10_000, 4_000_000
-_ENOUGH = 0.2  # sampling ends early once the cases are worth this share of those allowed
+_BATCH, _BATCH_CELLS = 5_000, 4_000_000
+_ENOUGH = 0.1  # sampling ends early once the cases are worth this share of those allowed
 _STEPS = 1000
 _DRAWN = 2.7  # an axis reaches so many normal scores to each side
 _POOL = 20
@@ -56,16 +56,19 @@ class Densities(Mapping[str, Distribution]):
 
 def _batches(
     posterior: Posterior, cases: int, seed: int, progress: Progress
-) -> Iterator[tuple[Floats, Floats]]:
+) -> Iterator[tuple[int, Floats, Floats]]:
     """Two are drawn at a time, each from a stream of its own, so the result is the same on any machine."""
     size = max(min(_BATCH, _BATCH_CELLS // len(posterior.network)), 1)
+
+    def draw(start: int) -> tuple[int, Floats, Floats]:
+        return (count := min(size, cases - start)), *posterior.draw(
+            count, np.random.default_rng([seed, start])
+        )
+
     for first in range(0, cases, 2 * size):
         progress.report("Sampling", first / cases)
         yield from in_parallel(
-            [
-                partial(posterior.draw, min(size, cases - start), np.random.default_rng([seed, start]))
-                for start in range(first, min(first + 2 * size, cases), size)
-            ]
+            [partial(draw, start) for start in range(first, min(first + 2 * size, cases), size)]
         )
 
 
@@ -82,9 +85,9 @@ class _Tally:
         self.cases, self.log_unit = 0, -math.inf
         self.total = self.total_squares = 0.0
 
-    def add(self, scores: Floats, logs: Floats) -> None:
+    def add(self, cases: int, scores: Floats, logs: Floats) -> None:
         fade = math.exp(self.log_unit - (unit := max(self.log_unit, float(logs.max()))))
-        weights, self.log_unit, self.cases = np.exp(logs - unit), unit, self.cases + len(logs)
+        weights, self.log_unit, self.cases = np.exp(logs - unit), unit, self.cases + cases
         squares = np.square(weights)
         self.total = self.total * fade + float(weights.sum())
         self.total_squares = self.total_squares * fade**2 + float(squares.sum())
@@ -122,10 +125,8 @@ def densities(
     known = {place: each.value for place, each in posterior.findings.items() if each.value is not None}
     sampled = [k for k in range(len(network)) if k not in known and not posterior.has_closed_form(k)]
     tally, approximation, log_evidence = _Tally(posterior, sampled), None, posterior.log_evidence
-    if sampled or posterior.findings.keys() - known.keys() or not posterior.is_weighted:
-        drawing = samples * bool(sampled)
-    else:
-        drawing = 1  # with every value known, one case has the exact weight
+    # With nothing unknown but what is in closed form, the weight is the same in every case.
+    drawing = samples if sampled else int(posterior.is_weighted)
     for batch in _batches(posterior, drawing, seed, progress):
         tally.add(*batch)
         if tally.worth >= _ENOUGH * samples * (1 - 1e-9):
@@ -168,7 +169,7 @@ def draw_values(
     posterior, random, notes = Posterior(network, evidence), np.random.default_rng(seed), []
     pool = max(_POOL * rows, DEFAULT_SAMPLES) if posterior.is_weighted else rows
     values, filled, log_sums = np.empty((len(network), rows)), 0, np.full(2, -np.inf)
-    for scores, logs in _batches(posterior, pool, seed, progress):
+    for _, scores, logs in _batches(posterior, pool, seed, progress):
         if not posterior.is_weighted:
             values[:, filled : (filled := filled + len(logs))] = scores
             continue

@@ -107,7 +107,11 @@ def copula_junction_tree(
     for done, clique in enumerate(tree):
         progress.report("Fitting the cliques", done / len(tree))
         scope = [*clique.separator, *(place for place in clique.scope if place not in clique.separator)]
-        numbers = correlations_of(ranks[scope]) if copula == "gaussian" else cell_masses(ranks[scope], k)
+        numbers = (
+            correlations_of(ranks[scope])
+            if copula == "gaussian"
+            else cell_masses(ranks[scope], [k] * len(scope))
+        )
         cliques.append(whole := Copula(tuple(names[place] for place in scope), numbers, copula == "gaussian"))
         separators.append(whole.margin(whole.nodes[: len(clique.separator)]))
         for count in range(len(clique.separator), len(scope)):

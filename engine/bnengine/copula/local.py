@@ -1,17 +1,20 @@
 """What a local copula says of its node's normal score, given its parents' scores in many cases at once."""
 
+import itertools
 import math
+import operator
 from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
-from scipy.special import betainc, betaincinv, betaln, log_ndtr, ndtr, ndtri, ndtri_exp
+from scipy.special import betainc, betaln, log_ndtr, ndtr, ndtri, ndtri_exp
 
 from bnengine.arrays import Floats
 from bnengine.copula.marginals import log_normal_density
 from bnengine.model.continuous import Bernstein, Gaussian
 
 _CASES_AT_ONCE = 2048  # so that the products stay in the cache
+_STEPS = 600
 _FARTHEST = 37.0  # the score past which a tail's probability is no double
 
 
@@ -99,9 +102,14 @@ class BetaMixture:
         bottom, top = (betainc(self._first, self._first[::-1], ndtr(bound)) for bound in (low, high))
         inside = self.weights * np.maximum(top - bottom, 1e-300)
         parts = self._parts(inside, random)
-        shares = bottom[parts] + (top - bottom)[parts] * random.random(len(parts))
-        scores = ndtri(betaincinv(parts + 1, self._k - parts, shares).clip(1e-300, 1 - 1e-16))
-        return scores.clip(low, high), np.log(inside.sum(axis=1))
+        # Each part's law on a fine grid, laid end to end. Inverting that is ten times quicker than betaincinv.
+        grid = np.linspace(max(low, min(high, 0) - 7), min(high, 7), _STEPS + 1)
+        middles = (grid[1:] + grid[:-1]) / 2
+        logs = np.log(beta_densities(middles, self._k).T) + log_normal_density(middles)
+        rising = np.pad(np.exp(logs - logs.max(axis=1, keepdims=True)).cumsum(axis=1), ((0, 0), (1, 0)))
+        ladder = rising / rising[:, -1:] + np.arange(self._k)[:, None]
+        scores = np.interp(parts + random.random(len(parts)), ladder.ravel(), np.tile(grid, self._k))
+        return scores, np.log(inside.sum(axis=1))
 
 
 @lru_cache(maxsize=64)
@@ -120,22 +128,32 @@ def beta_densities(scores: Floats, k: int) -> Floats:
 
 
 def weighted_sums(masses: Floats, scores: Floats) -> Floats:
-    """The masses summed over each axis but the last, weighted by the Beta densities at each case's scores.
+    """The masses summed over each axis but the last, weighted by the Beta densities at each case's scores."""
+    axes = [axis for axis, size in enumerate(masses.shape[:-1]) if size > 1]
+    masses = masses.reshape([masses.shape[axis] for axis in (*axes, -1)])
+    blocks = (
+        scores[axes, start : start + _CASES_AT_ONCE]
+        for start in range(0, max(scores.shape[1], 1), _CASES_AT_ONCE)
+    )
+    return np.concatenate(
+        [summed(masses, list(map(beta_densities, block, masses.shape)), block.shape[1]) for block in blocks]
+    )
 
-    Half of the axes go through one matrix product, so the cost is cases × cells with little memory.
-    """
-    cases, sizes = scores.shape[1], masses.shape[:-1]
-    half, sums = (len(sizes) + 1) // 2, np.empty((cases, masses.shape[-1]))
-    flat = masses.reshape(math.prod(sizes[:half]), -1)
-    for start in range(0, cases, _CASES_AT_ONCE):
-        block = scores[:, start : start + _CASES_AT_ONCE]
-        densities, count = list(map(beta_densities, block, sizes)), block.shape[1]
-        part = _products(densities[:half], count) @ flat
-        if densities[half:]:
-            rest = _products(densities[half:], count)
-            part = (rest[:, None, :] @ part.reshape(count, rest.shape[1], -1))[:, 0]
-        sums[start : start + count] = part
-    return sums
+
+def summed(masses: Floats, densities: list[Floats], cases: int) -> Floats:
+    """The largest axes go through one matrix product, so the cost is cases × cells with little memory."""
+    order = sorted(range(len(densities)), key=lambda axis: -masses.shape[axis])
+    sizes = list(itertools.accumulate((masses.shape[axis] for axis in order), operator.mul, initial=1))
+    half = min(range(len(sizes)), key=lambda count: sizes[count] + masses.size // sizes[count])
+    first, rest = (
+        _products([densities[axis] for axis in axes], cases) for axes in (order[:half], order[half:])
+    )
+    part = first @ masses.transpose([*order, -1]).reshape(sizes[half], -1)
+    return (
+        (rest[:, None, :] @ part.reshape(cases, rest.shape[1], masses.shape[-1]))[:, 0]
+        if order[half:]
+        else part
+    )
 
 
 def _products(factors: list[Floats], cases: int) -> Floats:

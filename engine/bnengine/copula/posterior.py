@@ -16,10 +16,18 @@ from bnengine.copula.marginals import log_normal_density, scale_of
 from bnengine.errors import ImpossibleEvidenceError, UnsolvedError, quoted
 from bnengine.model.continuous import Gaussian
 from bnengine.model.evidence import Evidence, Finding, as_finding
-from bnengine.model.network import Network
+from bnengine.model.network import Network, upstream
 
 _GRID = np.linspace(-8, 8, 4001)  # in deviations
 _FARTHEST = 1e3  # a score past this is taken as impossible
+
+
+def _thinned(scores: Floats, logs: Floats, random: np.random.Generator) -> tuple[Floats, Floats]:
+    """Rejection control (Liu): a light case is kept only by chance, and then stands for those that were not."""
+    weights = np.exp(logs - logs.max())
+    least = np.square(weights).sum() / weights.sum() / 4
+    kept = random.random(len(logs)) * least < weights
+    return scores[:, kept], np.maximum(logs[kept], logs.max() + math.log(least))
 
 
 class Posterior:
@@ -40,6 +48,11 @@ class Posterior:
         ]
         self._order = [network.position[node] for node in network.order]
         self._core = self._find_core()
+        informed = network.ancestors(network.nodes[place].id for place in self.findings)
+        # What bears on the weights goes first, so that the rest is drawn only for the cases that count.
+        self._rest = sorted(
+            (k for k in self._order if k not in self._core), key=lambda k: network.nodes[k].id not in informed
+        )
         self._ranges = [
             k for k, finding in self.findings.items() if finding.value is None and k in self._core
         ]
@@ -99,11 +112,30 @@ class Posterior:
             score, (deviation, gains) = self.bounds[place][0], self._pin(place)
             log_ratios += float(Normal(self._means[[place]], deviation).log_ratio(np.array([score]))[0])
             self._means += gains * (score - self._means[place])
+        self._unmoved = self._find_unmoved()
         self._pinned = {place: self._pin(place) for place in self._ranges}
         return log_ratios
 
+    def _find_unmoved(self) -> set[int]:
+        """The core's nodes on which the evidence that is left has no bearing."""
+        network = self.network
+        outside = [network.nodes[place].id for place in self.findings.keys() - self._core]
+
+        def parents(node: int) -> tuple[int, ...]:
+            return () if network.position[node] in self._core else network.by_id[node].parents
+
+        touched = [
+            *self._ranges,
+            *self._core.intersection(map(network.position.get, upstream(outside, parents))),
+        ]
+        links = np.abs(self._loadings @ self._loadings[touched].T).max(axis=1, initial=0)
+        return {place for place in self._core if links[place] < 1e-14 and place not in touched}
+
     def draw(self, cases: int, random: np.random.Generator) -> tuple[Floats, Floats]:
-        """A row of scores for each node, and each case's log weight. The mean weight is the evidence's density."""
+        """A row of scores for each node, and each case's log weight.
+
+        The weights add up to `cases` times the density of the evidence. Light cases are thinned out.
+        """
         core, network = sorted(self._core), self.network
         scores, logs = np.repeat(self._means[:, None], cases, axis=1), np.full(cases, self._log_known)
         for place, (deviation, gains) in self._pinned.items():  # Geweke, Hajivassiliou and Keane
@@ -111,7 +143,11 @@ class Posterior:
             scores[core] += np.outer(gains[core], drawn - scores[place])
             logs += log_inside
         scores[core] += self._loadings[np.ix_(core, core)] @ random.standard_normal((len(core), cases))
-        for place in (place for place in self._order if place not in self._core):
+        is_uneven = len(self._pinned) > 1
+        for place in self._rest:
+            if is_uneven:
+                scores, logs = _thinned(scores, logs, random)
+            is_uneven = place in self.bounds
             own = given_parents(network, network.nodes[place], scores)
             if place in self._seen:
                 scores[place] = self.bounds[place][0]
@@ -124,7 +160,7 @@ class Posterior:
         return scores, logs
 
     def has_closed_form(self, place: int) -> bool:
-        return place in self._core and not self.is_weighted
+        return place in self._unmoved or (place in self._core and not self.is_weighted)
 
     @property
     def log_evidence(self) -> float:
@@ -140,7 +176,7 @@ class Posterior:
         With no range that is a normal law. With one, it is a normal law times the chance of that range.
         """
         mean, left = float(self._means[place]), float(np.linalg.norm(self._loadings[place]))
-        if not self._pinned:
+        if place in self._unmoved:
             return mean + left * _GRID, np.diff(ndtr(_GRID))
         ((ranged, (deviation, gains)),) = self._pinned.items()
         (low, high), centre, gain = self.bounds[ranged], self._means[[ranged]], float(gains[place])

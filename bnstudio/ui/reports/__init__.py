@@ -1,0 +1,1 @@
+"""Reports in Qt: the PDF, printing, and the dialog with its preview."""
