@@ -31,6 +31,7 @@ PARTS = {
     "structure": learning.structure,
     "calibration": ranks.calibration,
     "continuous": ranks.continuous,
+    "sachs": ranks.sachs,
     "em": learning.em,
     "scale": learning.scale,
 }

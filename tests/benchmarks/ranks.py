@@ -1,10 +1,15 @@
 """The size and power of the Bernstein-Hellinger test, and continuous PC on a nonlinear network."""
 
+import sys
+from itertools import permutations
+
 import numpy as np
+import scipy.stats
 from measuring import print_header, print_row, print_table, timed
 
 import bnengine as bn
 from support.measurements import nonlinear_columns, rejection_rate, skeleton_errors, table_of
+from support.shared import shared
 
 SETTINGS = (  # the kind of data, its rows, and the runs
     ("strong common cause", 500, 1000),
@@ -36,3 +41,77 @@ def continuous(scratch, options):
         seconds, learned = timed(lambda: bn.learn_structure(table, **settings))  # noqa: B023 - called at once
         rows.append([title, f"{seconds:.2g}", *map(str, skeleton_errors(learned))])
     print_table(["10 columns, 10,000 rows, 11 edges", "Seconds", "Missing", "Spare"], rows)
+
+
+def _gaussian_network(training, test, arcs):
+    """Mean log density of the test columns under least-squares regressions of each node on its parents."""
+    total = 0
+    for name in training:
+        fit, held = (
+            np.column_stack(
+                [np.ones(len(rows[name])), *(rows[parent] for parent, child in arcs if child == name)]
+            )
+            for rows in (training, test)
+        )
+        slopes = np.linalg.lstsq(fit, training[name])[0]
+        total += (
+            scipy.stats.norm(held @ slopes, (training[name] - fit @ slopes).std()).logpdf(test[name]).mean()
+        )
+    return total
+
+
+def sachs(scratch, options):
+    """Learns from four fifths of the cells, and scores the rest."""
+    table = bn.read_table(shared("real-files/data/sachs_continuous.txt"))
+    published = bn.read_network(shared("real-files/networks/net/bnlearn_sachs.net"))
+    true = {(a.lower().replace("plcg", "plc"), b.lower().replace("plcg", "plc")) for a, b in published.arcs}
+    order = np.random.default_rng(options.seed).permutation(len(table))
+    parts = table.take(order[len(table) // 5 :]), table.take(order[: len(table) // 5])
+    plain, logs = (
+        [{c.name: scale(c.numbers) for c in part.columns} for part in parts] for scale in (np.array, np.log)
+    )
+    jacobian = sum(logs[1].values()).mean()
+    print_header(
+        [
+            "Graph by",
+            "Seconds",
+            "Arcs",
+            "Published edges, of 17",
+            "Directed as published",
+            "Copula network",
+            "Gaussian",
+            "Gaussian on logarithms",
+        ]
+    )
+    for title, settings in (
+        ("`continuous-pc`", {"algorithm": "continuous-pc"}),
+        ("`continuous-pc`, rank test", {"algorithm": "continuous-pc", "test": "rank"}),
+        ("`best`, copula score", {"score": "copula"}),
+        ("The same, with two parents at most", {"score": "copula", "max_parents": 2}),
+        (
+            "The publication",
+            {
+                "score": "copula",
+                "required": sorted(true),
+                "forbidden": [arc for arc in permutations(table.by_name, 2) if arc not in true],
+            },
+        ),
+    ):
+        seconds, learned = timed(lambda: bn.learn_structure(parts[0], **settings))  # noqa: B023 - called at once
+        arcs = set(learned.arcs)
+        found = [arc for arc in true if arc in arcs or arc[::-1] in arcs]
+        scores = (
+            bn.log_density(learned.network, parts[1]).mean(),
+            _gaussian_network(*plain, arcs),
+            _gaussian_network(*logs, arcs) - jacobian,
+        )
+        print_row(
+            [
+                title,
+                f"{seconds:.2g}",
+                *map(str, (len(arcs), len(found), len(true & arcs))),
+                *(f"{each:.2f}" for each in scores),
+            ]
+        )
+        print("  missed:", sorted(true - set(found)), file=sys.stderr)
+    print()

@@ -82,6 +82,7 @@ def test_values_and_ranges_are_clicked_dragged_and_typed(prices):
     assert finding(prices, "wind") == (0.5, 3)
     prices.fill("Finding", "windy")
     assert finding(prices, "wind") == (0.5, 3)
+    belief(prices, "wind")
     prices.fill("Probability of", "<3")
     assert prices.window.findChild(BeliefPanel).answer.text().startswith(("≈100", "100", ">99.9"))
     prices.press("Ctrl+E")
@@ -123,7 +124,10 @@ def test_a_new_arc_is_fitted_within_its_own_undo_step(prices):
     prices.press("Del")
     connect(prices, ["temperature"], "Wind and sun")
     assert not any(node.unfinished_count for node in prices.document.network)
-    assert prices.document.network["renewables"].continuous.copula.slopes[1] > 0.1
+    warm, cold = (
+        bn.densities(prices.document.network, {"temperature": degrees})["renewables"] for degrees in (28, 0)
+    )
+    assert warm.mean > cold.mean + 50
     fitted = prices.document
     prices.press("F6", "Ctrl+Z", "Ctrl+Y")
     assert prices.document is fitted
