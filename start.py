@@ -2,6 +2,8 @@
 
 python3 start.py [ARGUMENT...]        runs `bnstudio` with these arguments
 python3 start.py test [ARGUMENT...]   runs the tests, with no display
+python3 start.py pictures             takes the manual's screenshots again
+python3 start.py freeze               builds dist/bnstudio, which needs no Python
 python3 start.py check                runs ruff, mypy and import-linter
 """
 
@@ -64,6 +66,13 @@ def main(arguments: "list[str]") -> None:
         install_system_libraries(window=False)
         install(".[dev]")
         run("python", "-m", "pytest", *arguments[1:])
+    elif arguments == ["pictures"]:
+        os.environ["BNSTUDIO_PICTURES"] = "1"
+        main(["test", "--quiet", "tests/journeys/test_illustrations.py"])
+    elif arguments == ["freeze"]:
+        install_system_libraries(window=True)  # the build takes copies of them
+        install(".[dev]")
+        run("pyinstaller", "--noconfirm", "--log-level=WARN", "packaging/bnstudio.spec")
     elif arguments == ["check"]:
         install(".[dev]")
         for tool in ("ruff check", "ruff format --check", "mypy", "lint-imports"):

@@ -9,6 +9,7 @@ from bnengine.progress import Progress
 from bnstudio.cli.terminal import note
 from bnstudio.project.document import Document
 from bnstudio.project.numbers import belief_figures, evidence_probability
+from bnstudio.project.problems import cautions
 
 _QUANTILES = {"q05": 0.05, "q25": 0.25, "median": 0.5, "q75": 0.75, "q95": 0.95}
 
@@ -19,6 +20,7 @@ def described(document: Document, options: Namespace, progress: Progress) -> tup
         raise BNError("--joint, --map, --mpe and --filtered are for discrete networks.")
     network, evidence = document.network, document.evidence
     found = bn.densities(network, evidence, samples=options.samples, seed=options.seed, progress=progress)
+    note(cautions(document, found.extrapolated))
     answer: dict[str, Any] = {
         "log_evidence": found.log_evidence,
         "approximate": found.approximate,

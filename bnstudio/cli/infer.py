@@ -19,6 +19,7 @@ from bnstudio.cli.inputs import read_with_evidence
 from bnstudio.cli.terminal import note, result
 from bnstudio.project import numbers
 from bnstudio.project.document import Document
+from bnstudio.project.problems import cautions
 
 Json = dict[str, Any]
 
@@ -31,6 +32,7 @@ def infer(options: Namespace, progress: Progress) -> None:
         answer, text = densities.described(document, options, progress)
         result(json.dumps(answer, indent=2) if options.json else text)
         return
+    note(cautions(document))
     if network.slices and not (options.joint or options.map or network.is_influence_diagram):
         answer = _through_time(document, options, progress)
         result(json.dumps(answer, indent=2) if options.json else _text(document, answer))

@@ -113,6 +113,10 @@ FIT_OPTIONS = (
     number("--max-iterations", "rounds of EM (default 50)", 50),
     _real("--tolerance", "the least relative gain in a round", 1e-6),
     number("--restarts", "runs of EM (default 1)", 1),
+    option(
+        "--marginal", type=str.lower, metavar="M", help="another kind for a continuous network's marginals"
+    ),
+    option("--copula", type=str.lower, metavar="C", help="another kind for its copulas"),
     choice("--start", settings.STARTS, "the tables that EM starts from"),
     SEED,
     *READING,
@@ -257,7 +261,15 @@ def fit(options: Namespace, progress: Progress) -> None:
 
     transfer.check_destination(options.output)
     limits = options.max_iterations, options.tolerance, options.restarts
-    fitting = Fitting(*limits, _estimator(options), options.node or None, options.start, options.seed)
+    fitting = Fitting(
+        *limits,
+        _estimator(options),
+        options.node or None,
+        options.start,
+        options.seed,
+        options.marginal,
+        options.copula,
+    )
     document, notes = transfer.read_document(options.file, progress, transfer.is_project(options.output))
     table = read_data(options, progress).table
     if options.id or options.time:

@@ -22,7 +22,8 @@ def explained(error: BaseException) -> BNError:
         return BNError("There is not enough memory for this.")
     logging.getLogger("bnstudio").error("Unexpected error", exc_info=error)
     return BNError(
-        f"Something unexpected went wrong ({type(error).__name__}: {error}). Your work can still be saved."
+        f"Something unexpected went wrong ({type(error).__name__}: {error}). Your work can still be saved. "
+        "Help > Error log has the details."
     )
 
 

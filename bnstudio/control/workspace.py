@@ -17,10 +17,13 @@ from bnstudio.control.watching import Intervals, watch_checks, watch_problems
 from bnstudio.project.answers import Engines
 from bnstudio.project.document import Document
 
+LOG = "errors.log"
+
 
 class Workspace:
     def __init__(self, home: Path) -> None:
-        """`home` is the folder for settings and autosaved drafts."""
+        """`home` is the folder for settings, autosaved drafts and the log."""
+        self.home = home
         self.settings = QSettings(str(home / "settings.ini"), QSettings.Format.IniFormat)
         self.controller = Controller()
         self.beliefs = Beliefs(self.controller)

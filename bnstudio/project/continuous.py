@@ -13,12 +13,14 @@ from bnengine.data.table import DataTable
 from bnengine.errors import BNError, quoted
 from bnengine.learning.settings import Estimator, FitRecord
 from bnengine.model.continuous import COPULAS
+from bnengine.model.diagram import Diagram
 from bnengine.model.evidence import Finding, Findings
 from bnengine.model.network import Network
 from bnengine.model.node import Node
 from bnengine.progress import Progress
 from bnstudio.project import edits, findings, fitting_in
 from bnstudio.project.document import Document
+from bnstudio.project.drawing.cards import card_size
 from bnstudio.project.learning import with_fit
 
 _NUMBER = r"([-+]?(?:\d+(?:[.,]\d+)*|[.,]\d+|\d+\.)(?:e[-+]?\d+)?)"
@@ -78,10 +80,10 @@ def refitted(
     marginal: str | None = None,
     copula: str | None = None,
 ) -> Network:
-    return bn.refit(
+    return bn.fit(
         document.network,
         _data_of(document),
-        names,
+        nodes=names,
         marginal=marginal,
         copula=copula,
         seed=document.method.seed,
@@ -130,11 +132,28 @@ def discretised(document: Document, bins: int | None, progress: Progress) -> Doc
     def each(own: Findings) -> Findings:
         return {node: converted(network.by_id[node], finding) for node, finding in own.items()}
 
-    count = len(network.nodes[0].states)
+    count, places = max(len(node.states) for node in network), document.diagram.placements
+    growth = np.max(
+        [
+            np.divide(card_size(new, False), card_size(old, False))
+            for new, old in zip(network, document.network, strict=True)
+        ],
+        axis=0,
+    )
+    across, down = np.maximum(growth, 1).tolist()
+    notes = {
+        k: replace(note, x=round(note.x * across), y=round(note.y * down))
+        for k, note in document.diagram.notes.items()
+    }
+    diagram = Diagram(
+        {k: replace(each, x=round(each.x * across), y=round(each.y * down)) for k, each in places.items()},
+        notes,
+    )
     said = f"Converted from a continuous network, with {count} about equally likely intervals for each node."
     return fitting_in.without_overlaps(
         replace(
-            document,
+            edits.reshaped(document, network),
+            diagram=diagram,
             network=replace(network, description=f"{network.description}\n\n{said}".strip()),
             findings=each(document.findings),
             cases=tuple(replace(case, findings=each(case.findings)) for case in document.cases),

@@ -31,6 +31,7 @@ class Look(StrEnum):
     TEMPORAL = "temporal"
     INFORMS = "informs"  # a decision
     FADED = "faded"
+    IDLE = "idle"  # its child's copula makes no use of it
     UNDIRECTED = "undirected"
     LIT = "lit"
     BLOCKED = "blocked"
@@ -90,6 +91,9 @@ class Document:
         network, remarks = self.network, dict(self.remarks if self.history.shows_remarks else {})
         for arc, strength in network.influences.items() if self.shows_strengths else ():
             remarks[arc] = replace(remarks.get(arc, Remark()), strength=strength)
+        for node in network if network.is_continuous else ():
+            idle = () if node.continuous.stale else node.continuous.idle_parents
+            remarks |= {(node.parents[axis], node.id): Remark(look=Look.IDLE) for axis in idle}
         looks = (
             (
                 Look.INFORMS,

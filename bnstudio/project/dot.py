@@ -126,5 +126,9 @@ def _corners(sizes: Sequence[Pair], centres: Sequence[Pair]) -> list[Pair]:
     return [(round(x - left), round(y - top)) for x, y in corners]
 
 
-if __name__ == "__main__":
+def serve() -> None:
     json.dump(lay_out(*json.load(sys.stdin)), sys.stdout)
+
+
+if __name__ == "__main__":
+    serve()

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bnengine.data.table import DataTable
 from bnengine.edits import cells, kinds, reshaping, states, structure
 from bnengine.errors import BNError, quoted
+from bnengine.model.continuous import Continuous
 from bnengine.model.definition import Definition, Origins
 from bnengine.model.diagram import Diagram, Placement
 from bnengine.model.evidence import Case, Expectation, Findings
@@ -18,6 +19,7 @@ from bnstudio.project.learning import with_column_renamed
 
 def add_node(document: Document, x: float, y: float, name: str = "", kind: str = "table") -> Document:
     network, usual = document.network, "Node" if kind == "table" else kind.capitalize()
+    kind = Continuous.KIND if network.is_continuous and kind == "table" else kind
     return replace(
         document,
         network=kinds.convert(

@@ -51,10 +51,11 @@ def _graph(document: Document, nodes: Sequence[int]) -> tuple[list[Point], list[
 def _in_child_process(
     sizes: Sequence[Point], arcs: Sequence[tuple[int, int]], progress: Progress
 ) -> list[Point]:
-    pipes = subprocess.PIPE
-    with subprocess.Popen(
-        [sys.executable, "-P", dot.__file__], stdin=pipes, stdout=pipes, text=True
-    ) as child:
+    pipes, arguments = (
+        subprocess.PIPE,
+        ["--lay-out"] if getattr(sys, "frozen", False) else ["-P", dot.__file__],
+    )
+    with subprocess.Popen([sys.executable, *arguments], stdin=pipes, stdout=pipes, text=True) as child:
         request: str | None = json.dumps([sizes, arcs])
         try:
             while True:

@@ -62,11 +62,10 @@ def duration(seconds: float) -> str:
 def measurement(value: float, digits: int = 4) -> str:
     """So many significant digits, in full from a ten-thousandth to a billion."""
     rounded = float(f"{value:.{digits}g}") + 0
-    return (
-        f"{rounded:,.15g}"
-        if 1e-4 <= abs(rounded) < 1e9 or not rounded
-        else f"{rounded:.{digits}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
-    )
+    if 1e-4 <= abs(rounded) < 1e9 or not rounded:
+        return f"{rounded:,.15g}"
+    mantissa, _, exponent = _scientific(rounded, digits - 1).partition("e")
+    return f"{mantissa.rstrip('0').rstrip('.')}e{exponent}"
 
 
 def _to_scale(value: float, unit: float, digits: int) -> str:

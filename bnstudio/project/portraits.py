@@ -54,9 +54,17 @@ def _curve(name: str, belief: Distribution, axis: Axis, colour: int | str, width
     return Series(name, middles, belief.curve(axis, _STEPS) * _STEPS, colour, width=width)
 
 
+def _title(node: Node, axis: Axis) -> str:
+    return node.label + " (log)" * axis.logarithmic
+
+
 def _chart(node: Node, axis: Axis, series: list[Series]) -> Chart:
     return Chart(
-        node.label, "", axis, Axis(0, 1.06 * max(each.ys.max() for each in series) or 1), tuple(series)
+        _title(node, axis),
+        "",
+        axis,
+        Axis(0, 1.06 * max(each.ys.max() for each in series) or 1),
+        tuple(series),
     )
 
 
@@ -96,7 +104,7 @@ def dependence_chart(document: Document, node: Node, other: Node) -> Chart:
         Series(s.name, s.xs[rows], s.ys[rows], s.colour, s.style, s.width)
         for s, rows in zip(series, inside, strict=True)
     )
-    return Chart(other.label, node.label, x, y, tuple(kept))
+    return Chart(_title(other, x), _title(node, y), x, y, tuple(kept))
 
 
 def belief_chart(posteriors: Densities, node: Node, has_evidence: bool) -> Chart:

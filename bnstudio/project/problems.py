@@ -1,11 +1,12 @@
 """What a reader of the beliefs should know about the tables behind them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bnengine.errors import counted, listing, quoted
+from bnengine.graph.marks import Mark
 from bnengine.model.accuracy import Accuracy
 from bnengine.model.decisions import Utility
 from bnengine.model.gate import Gate
@@ -14,6 +15,7 @@ from bnengine.model.node import Node
 from bnengine.model.noisy_max import NoisyMax
 from bnengine.model.table import Deterministic
 from bnengine.model.unrolling import later_slice
+from bnstudio.project.document import Document
 from bnstudio.project.entries import Cell, condition
 from bnstudio.project.numbers import decimal
 
@@ -127,3 +129,23 @@ def _zeros(network: Network, node: Node) -> Iterator[Problem]:
         yield Problem(
             Cell(node.id, row, state), text + f" It has {counted(count, 'zero')}." * (count > 1), False
         )
+
+
+def cautions(document: Document, extrapolated: Sequence[str] = ()) -> list[str]:
+    """Why the beliefs under this evidence deserve less trust than usual."""
+    nodes, found = document.network.by_id, []
+    if beyond := [quoted(document.network[name].label) for name in extrapolated]:
+        found.append(
+            f"The finding on {listing(beyond, 3)} lies beyond the data, so these beliefs are a guess."
+        )
+    done = {node for node, finding in document.findings.items() if finding.is_intervention}
+    doubtful = (
+        arc
+        for arc, remark in document.remarks.items()
+        if (remark.start, remark.end) != (Mark.TAIL, Mark.ARROW)
+    )
+    if arcs := [" – ".join(nodes[k].label for k in arc) for arc in doubtful if not done.isdisjoint(arc)]:
+        found.append(
+            f"What do() gives depends on the direction of {listing(arcs, 3)}, which the data did not settle."
+        )
+    return found

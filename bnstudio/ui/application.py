@@ -1,17 +1,20 @@
 """Starts and ends the application."""
 
 import gc
+import logging.handlers
 import os
 import signal
 import sys
+from contextlib import suppress
 from pathlib import Path
-from types import TracebackType
 
-from PySide6.QtCore import QObject, QStandardPaths, QTimer
+from PySide6.QtCore import QEvent, QObject, QStandardPaths, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
+from bnengine import __version__
 from bnstudio.control.jobs import explained
-from bnstudio.control.workspace import Workspace
+from bnstudio.control.workspace import LOG, Workspace
 from bnstudio.ui.main_window import MainWindow
 from bnstudio.ui.theme import theme
 
@@ -37,6 +40,7 @@ class GarbageCollector(QObject):
 
 def prepare(application: QApplication) -> None:
     application.setApplicationName("BN Studio")
+    application.setDesktopFileName("bnstudio")
     application.setStyle("Fusion")
     application.styleHints().colorSchemeChanged.connect(theme.follow_system)
     GarbageCollector(application)
@@ -49,19 +53,36 @@ def home() -> Path:
     return Path(os.environ.get("BNSTUDIO_HOME") or usual)
 
 
+def catch_unexpected(workspace: Workspace) -> None:
+    """Such errors are shown in the window, and go to a file beside the settings and to any terminal."""
+    folder = workspace.home
+    sys.excepthook = lambda kind, error, traceback: workspace.controller.report(explained(error))
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    file = logging.handlers.RotatingFileHandler(
+        folder / LOG, maxBytes=2**20, backupCount=1, encoding="utf-8", delay=True
+    )
+    file.setFormatter(logging.Formatter(f"%(asctime)s BN Studio {__version__}: %(message)s"))
+    logging.getLogger("bnstudio").handlers = [logging.StreamHandler(), *[file] * os.access(folder, os.W_OK)]
+
+
+class _Application(QApplication):
+    file_asked = Signal(object)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):  # macOS hands over a file that was double-clicked this way
+            self.file_asked.emit(Path(event.file()))
+        return super().event(event)
+
+
 def run(path: Path | None) -> int:
-    application = QApplication(sys.argv[:1])
+    application = _Application(sys.argv[:1])
     prepare(application)
     workspace = Workspace(home())
-
-    def show_unexpected(
-        kind: type[BaseException], error: BaseException, traceback: TracebackType | None
-    ) -> None:
-        workspace.controller.report(explained(error))
-
     window = MainWindow(workspace)
-    sys.excepthook = show_unexpected
+    catch_unexpected(workspace)
     signal.signal(signal.SIGINT, lambda *_: window.close())
+    application.file_asked.connect(window.opening.open)
     window.show()
     if path:
         window.opening.open(path)

@@ -1,9 +1,15 @@
-"""The list of gestures, and the About box."""
+"""The Help menu."""
+
+from contextlib import suppress
+from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from bnengine import __version__
-from bnstudio.ui.dialogs import Dialog, default_button
+from bnstudio.control.workspace import LOG, Workspace
+from bnstudio.ui.commands.registry import Command, Needs
+from bnstudio.ui.dialogs import Dialog, default_button, show_list
+from bnstudio.ui.manual import show_manual
 from bnstudio.ui.widgets import STRETCH, column, label, row
 
 _GESTURES = {
@@ -12,6 +18,7 @@ _GESTURES = {
     "Rename": "Double-click the title, or F2",
     "Observe a state, or take it back": "Click it, or 1 to 9",
     "Rule a state out": "Shift-click it",
+    "Enter a value or a range": "Click a curve or drag along it, or just type",
     "Enter a likelihood": "Right-click the node, or L",
     "Set a state with do()": "Right-click it, or D",
     "Select several": "Drag across the canvas, or Ctrl-click",
@@ -20,6 +27,7 @@ _GESTURES = {
     "Zoom": "The wheel, or Ctrl with + and −",
     "Pan": "Drag with the right or middle button, or with Space held",
     "Type the table": "Ctrl+T; F6 returns to the canvas",
+    "Copy or save a table or plot": "Right-click it",
     "Any command": "Ctrl+K",
 }
 
@@ -42,11 +50,11 @@ def _show(owner: QWidget, title: str, lines: dict[str, str]) -> None:
     dialog.show()
 
 
-def show_gestures(owner: QWidget) -> None:
+def _show_gestures(owner: QWidget) -> None:
     _show(owner, "Mouse and keyboard", _GESTURES)
 
 
-def show_about(owner: QWidget) -> None:
+def _show_about(owner: QWidget) -> None:
     _show(
         owner,
         "BN Studio",
@@ -56,3 +64,39 @@ def show_about(owner: QWidget) -> None:
             "Built with": "Qt for Python, NumPy, Numba, Graphviz and HDF5",
         },
     )
+
+
+def _show_log(owner: QWidget, workspace: Workspace) -> None:
+    path, text = workspace.home / LOG, "Nothing unexpected has happened."
+    with suppress(OSError):
+        text = path.read_text("utf-8", "replace")[-50_000:]
+    show_list(owner, "Error log", [f"This is {path}. It stays on this computer.", text])
+
+
+def help_commands(owner: QWidget, workspace: Workspace) -> list[Command]:
+    def manual() -> None:
+        network = workspace.controller.document.network
+        show_manual(
+            owner,
+            "continuous"
+            if network.is_continuous
+            else "time"
+            if network.slices
+            else "window"
+            if len(network)
+            else "first-model",
+        )
+
+    anytime = partial(Command, needs=Needs.NOTHING)
+    return [
+        anytime("manual", "Manual", manual, "book-open-outline", ("F1",)),
+        anytime(
+            "gestures",
+            "Mouse and keyboard",
+            partial(_show_gestures, owner),
+            "keyboard-outline",
+            ("Shift+F1",),
+        ),
+        anytime("log", "Error log", partial(_show_log, owner, workspace)),
+        anytime("about", "About BN Studio", partial(_show_about, owner)),
+    ]

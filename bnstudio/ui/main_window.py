@@ -28,7 +28,7 @@ from bnstudio.ui.cpt.editor import TableEditor
 from bnstudio.ui.dialogs import FileChooser
 from bnstudio.ui.docks import Area, Docks
 from bnstudio.ui.exporting import Exporting
-from bnstudio.ui.help import show_about, show_gestures
+from bnstudio.ui.help import help_commands
 from bnstudio.ui.messages import Banner, JobStatus, Toast
 from bnstudio.ui.opening import Opening
 from bnstudio.ui.panels.evidence import EvidencePanel
@@ -159,10 +159,7 @@ class MainWindow(QMainWindow):
                     "apple-keyboard-command",
                     ("Ctrl+K",),
                 ),
-                anytime(
-                    "gestures", "Mouse and keyboard", lambda: show_gestures(self), "keyboard-outline", ("F1",)
-                ),
-                anytime("about", "About BN Studio", lambda: show_about(self)),
+                *help_commands(self, workspace),
             ]
         )
         menus.fill_menu_bar(self.menuBar(), commands, workspace.file, self.opening)

@@ -127,19 +127,19 @@ class JobStatus(QWidget):
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
-        self._jobs: list[Job] = []
+        self.jobs: list[Job] = []
         self._activity, self._bar = label(), ProgressBar()
         self._bar.setFixedWidth(140)
-        cancel = tool_button("close-circle-outline", "Cancel", lambda: self._jobs[-1].cancel())
+        cancel = self.cancel = tool_button("close-circle-outline", "Cancel", lambda: self.jobs[-1].cancel())
         cancel.setStyleSheet("padding: 0")
         self.setLayout(row(self._activity, self._bar, cancel))
         self._delay = QTimer(self, singleShot=True, interval=_SHOW_PROGRESS_AFTER_MS)
-        self._delay.timeout.connect(lambda: self.setVisible(bool(self._jobs)))
+        self._delay.timeout.connect(lambda: self.setVisible(bool(self.jobs)))
         self.hide()
         jobs.started.connect(self._watch)
 
     def _watch(self, job: Job) -> None:
-        self._jobs.append(job)
+        self.jobs.append(job)
         job.progressed.connect(self._advance)
         job.ended.connect(self._drop)
         self._advance("Working", None)
@@ -152,6 +152,6 @@ class JobStatus(QWidget):
 
     @Slot()
     def _drop(self) -> None:
-        self._jobs = [job for job in self._jobs if job is not self.sender()]
-        if not self._jobs:
+        self.jobs = [job for job in self.jobs if job is not self.sender()]
+        if not self.jobs:
             self.hide()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QImage, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QListView, QTableView, QWidget
 
@@ -13,6 +13,7 @@ from bnstudio.project.drawing.shapes import Picture
 from bnstudio.project.listing import Entry, Listing
 from bnstudio.ui.exporting import Exporting, write_picture
 from bnstudio.ui.painting import image_of
+from bnstudio.ui.widgets import popup_menu
 
 
 class Sharing(QObject):
@@ -73,6 +74,13 @@ def share(
         if (made := content()) is not None:
             method(top.findChild(Sharing), widget, made)
 
+    def show_menu(position: QPoint) -> None:
+        menu = popup_menu(widget)
+        menu.addActions(widget.actions())
+        menu.popup(
+            (widget.viewport() if isinstance(widget, QAbstractItemView) else widget).mapToGlobal(position)
+        )
+
     commands = [
         ("Copy the table", Sharing.copy_table, table),
         ("Save the table as CSV or Excel…", Sharing.save_table, table),
@@ -88,7 +96,8 @@ def share(
                 action.setShortcut(QKeySequence.StandardKey.Copy)
             widget.addAction(action)
     if not has_menu:
-        widget.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        widget.customContextMenuRequested.connect(show_menu)
 
 
 def as_shown(view: QAbstractItemView) -> Listing:

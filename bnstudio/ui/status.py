@@ -29,6 +29,6 @@ class CanvasStatus(QWidget):
         elif canvas.controller.document.network.is_continuous:
             hint = "Click a curve to enter a value, or drag along it for a range. Or select a node and type."
         else:
-            hint = "Click a state to observe it, or Shift-click to rule it out. F1 lists the other gestures."
+            hint = "Click a state to observe it, or Shift-click to rule it out. F1 opens the manual."
         self._hint.setText(hint if canvas.scene.cards else "")
         self._zoom.setText(f"{canvas.camera.zoom:.0%}" if canvas.scene.cards else "")

@@ -36,7 +36,6 @@ if TYPE_CHECKING:
     from bnengine.data.writing import write_table
     from bnengine.inference.engine import Inference
     from bnengine.inference.sampling import sample
-    from bnengine.learning.continuous import refit
     from bnengine.learning.dynamic import fit_sequences, learn_dynamic
     from bnengine.learning.implications import check_independences
     from bnengine.learning.parameters import fit
@@ -90,7 +89,6 @@ __all__ = [
     "read_network",
     "read_table",
     "reasons",
-    "refit",
     "repair_plan",
     "rosenblatt",
     "sample",
@@ -112,7 +110,6 @@ _LOADED_ON_USE = {
     "rosenblatt": "copula.density",
     "discretise": "copula.discretising",
     "copula_junction_tree": "copula.junction_tree",
-    "refit": "learning.continuous",
     "Inference": "inference.engine",
     "bootstrap": "learning.resampling",
     "seeing_and_doing": "analysis.causes",

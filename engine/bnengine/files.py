@@ -82,6 +82,8 @@ def replacing(path: PathLike) -> Iterator[Path]:
     target = Path(os.path.realpath(path))
     temporary = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
     try:
+        if target.is_file():
+            target.open("ab").close()  # replacing would get round a file's being read-only
         temporary.touch(exist_ok=False)
         if target.is_file():
             shutil.copymode(target, temporary)

@@ -31,7 +31,7 @@ MAX_WALKED_NODES, MAX_WALKED_ENTRIES = 100, 10_000_000
 MAX_CASES = 10_000  # saved in a project
 MAX_CONTINUOUS_NODES = 2_000
 MAX_COPULA_CELLS = 16_384  # in one Bernstein grid
-MAX_KNOTS = 400  # of one estimated marginal
+MAX_KNOTS = 500  # of one estimated marginal
 MAX_LEARNED_COLUMNS = 2_000
 MAX_REPEATS = 10_000  # restarts, resamples, folds or rounds of EM
 

@@ -10,6 +10,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+import features
+import stress
+
 sys.path.insert(1, str(Path(__file__).resolve().parents[1]))
 
 import diagnosis
@@ -32,6 +35,8 @@ PARTS = {
     "calibration": ranks.calibration,
     "continuous": ranks.continuous,
     "sachs": ranks.sachs,
+    "features": features.run,
+    "stress": stress.run,
     "em": learning.em,
     "scale": learning.scale,
 }

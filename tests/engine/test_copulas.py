@@ -109,7 +109,7 @@ def test_fitting_keeps_the_marginals_although_the_graph_parts_the_parents(copula
     )
     roots = {"x": (NORMAL, [], None), "y": (NORMAL, [], None)}
     network = bn.build_continuous({**roots, "z": (NORMAL, ["x", "y"], bn.Gaussian((0, 0)))})
-    fitted = bn.refit(network, rows_of(x=x, y=y, z=z), copula=copula)
+    fitted = bn.fit(network, rows_of(x=x, y=y, z=z), copula=copula)
     drawn = bn.sample(fitted, 40_000)["z"].numbers
     assert scipy.stats.kstest(drawn, scipy.stats.norm(z.mean(), z.std()).cdf).statistic < 0.012
 
@@ -124,7 +124,7 @@ def curved():
     blank = bn.build_continuous(
         {k: (NORMAL, parents, bn.Gaussian((0,) * len(parents))) for k, parents in nodes.items()}
     )
-    return bn.refit(blank, table, marginal="kernel"), table
+    return bn.fit(blank, table, marginal="kernel"), table
 
 
 def test_each_node_gets_the_copula_that_suits_it(curved):
@@ -198,9 +198,49 @@ def test_estimates_take_ties_outliers_and_any_unit(seed):
     for kind in ("kernel", "empirical"):
         scale = scale_of(fit_marginal("v", values, kind))
         assert np.isfinite(scale.log_density(values)).all()
-        assert values.min() < 0 or scale.values(np.array([-8.0]))[0] >= -values[values > 0].min()
+        assert values.min() < 0 or scale.values(np.array([-8.0]))[0] >= 0
         top = np.quantile(values, 0.95)
         assert scipy.stats.norm.cdf(scale.scores(np.array([top])))[0] == approx(0.95, abs=0.06)
+
+
+@pytest.mark.parametrize("kind", ["kernel", "empirical"])
+@pytest.mark.parametrize("outlier", [100, 99_999, -999])
+def test_an_outlier_counts_as_one_row(kind, outlier):
+    values = np.append(np.random.default_rng(0).normal(10, 2, 800), outlier)
+    found = bn.densities(bn.build_continuous({"x": (fit_marginal("x", values, kind), [], None)}))["x"]
+    assert abs(found.mean - 10) < 2 * abs(values.mean() - 10) + 0.1 and found.deviation < 2 * values.std()
+    assert found.quantile(0.9) == approx(np.quantile(values, 0.9), abs=0.2)
+
+
+@pytest.mark.parametrize("kind", ["kernel", "empirical"])
+def test_a_heap_of_zeros_keeps_its_probability(kind):
+    x, noise = np.random.default_rng(0).normal(size=(2, 3000))
+    table = rows_of(x=x, rain=(rain := np.maximum(x + 0.5 * noise - 0.3, 0)))
+    blank = bn.build_continuous({"x": (NORMAL, [], None), "rain": (NORMAL, ["x"], bn.Gaussian((0,)))})
+    network, dry = bn.fit(blank, table, marginal=kind), (rain == 0).mean()
+    prior, drawn = bn.densities(network)["rain"], bn.sample(network, 20_000)["rain"].numbers
+    assert (prior.probability(0, 0), (drawn == 0).mean(), prior.mean) == approx(
+        (dry, dry, rain.mean()), abs=0.02
+    )
+    assert drawn.min() == 0 == prior.quantile(0.5)
+    given = bn.densities(network, {"rain": 0})
+    assert (given["x"].mean, np.exp(given.log_evidence)) == approx((x[rain == 0].mean(), dry), abs=0.05)
+    discrete = bn.discretise(network)
+    assert discrete["rain"].states[0] == "up to 0" and bn.Inference(discrete).query()["rain"][0] == approx(
+        dry, abs=0.02
+    )
+
+
+def test_a_finding_beyond_the_data_goes_on_straight_and_is_named():
+    a, noise = np.random.default_rng(0).normal(size=(2, 800))
+    blank = bn.build_continuous({"a": (NORMAL, [], None), "b": (NORMAL, ["a"], bn.Gaussian((0,)))})
+    network = bn.fit(blank, rows_of(a=a, b=10 + 1.6 * a + noise), marginal="kernel")
+    far = bn.densities(network, {"a": 10})
+    assert (
+        far["b"].mean == approx(26, rel=0.15)
+        and far.extrapolated == ("a",)
+        and not bn.densities(network, {"a": 2}).extrapolated
+    )
 
 
 def test_the_kernel_estimate_is_scipys():

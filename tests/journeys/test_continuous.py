@@ -66,7 +66,12 @@ def test_a_coarse_column_is_named(user, tmp_path):
     x, y = np.random.default_rng(0).normal(size=(2, 300))
     table_of(tmp_path / "in.csv", [x, y.round()])
     learn(user, tmp_path / "in.csv")
-    assert "unlike “v1”" in user.window.findChild(LearnWizard).problem.text()
+    assert "“v1”" in user.window.findChild(LearnWizard).method.left_out.text()
+    user.click_button("Use this network")
+    assert list(user.document.network.by_name) == ["v0"] and "“v1”" in user.document.learning.notes[0]
+    user.press("N")
+    user.type("Spare")
+    assert user.document.network["Spare"].is_continuous and user.workspace.problems.value
 
 
 def test_values_and_ranges_are_clicked_dragged_and_typed(prices):

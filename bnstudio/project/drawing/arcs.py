@@ -62,6 +62,7 @@ def _with_look(points: Route, look: Look, colours: Colours, scale: float, colour
     own, width = {
         Look.TEMPORAL: (colours.time, 1.6),
         Look.FADED: (mix(colours.canvas, colours.arc, 0.35), 1.4),
+        Look.IDLE: (mix(colours.canvas, colours.arc, 0.45), 1),
         Look.UNDIRECTED: (colours.text, 2),
         Look.LIT: (colours.accent, 3),
         Look.BLOCKED: (colours.danger, 2.2),
@@ -104,6 +105,7 @@ def legend(remarks: Collection[Remark]) -> str:
         (Look.TEMPORAL in looks, "A dashed purple arc: from one time slice to the next."),
         (Look.INFORMS in looks, "A dashed arc into a decision: known when it is made."),
         (Look.FADED in looks, "A faded arc: cut by an intervention."),
+        (Look.IDLE in looks, "A thin dashed arc: the copula makes no use of it."),
         ((Mark.TAIL, Mark.TAIL) in ends, "A hollow head: the data would allow either direction."),
         (
             any(Mark.CIRCLE in pair for pair in ends),

@@ -74,6 +74,9 @@ def curve_shapes(
         if finding and finding.value is not None:
             pin = stretch_of(finding, curve.axis, plot)
             shapes += [Box(pin, 0, ink), Box(Rect(pin.x + 1, pin.y + 2, 0, 0).grown(3.5), 3.5, ink)]
+        shapes += [
+            Label(plot.x + plot.width, plot.y + 3, "log", 9, colours.muted, 1)
+        ] * curve.axis.logarithmic
         reached = body.x
         for value, figure in ticks(curve.axis, 4):
             x, half = plot.x + plot.width * curve.axis.place(value), text_width(figure, 10) / 2

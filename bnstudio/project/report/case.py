@@ -10,6 +10,7 @@ from bnstudio.project.answers import Answers, policy_rows
 from bnstudio.project.drawing.cards import Reading
 from bnstudio.project.drawing.charts import chart_picture
 from bnstudio.project.plots import course_chart
+from bnstudio.project.problems import cautions
 from bnstudio.project.report.blocks import Bar, Block, Figures, Heading, Table, narrowed, ranked_table, texts
 from bnstudio.project.report.subject import Subject
 from bnstudio.project.roles import has_faults
@@ -91,6 +92,10 @@ def beliefs(subject: Subject) -> Iterator[Block]:
     yield from _decisions(subject, answers)
     yield from _course(subject, answers)
     yield Heading("Posteriors" + f" in slice {subject.document.slice}" * bool(answers.course))
+    yield from texts(
+        *cautions(subject.document, answers.densities.extrapolated if answers.densities else ()),
+        kind="warning",
+    )
     if sampled := answers.posteriors.approximation:
         yield from texts(sampled.sentence, kind="muted" if answers.densities else "warning")
     yield from _densities(subject, answers) if answers.densities else [_bars(subject, answers)]

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 
 from bnengine import __version__
-from bnengine.errors import counted, listing
+from bnengine.errors import counted
 from bnengine.model.network import Network
 from bnengine.model.node import Node
 from bnengine.model.table import ProbabilityTable
@@ -45,7 +45,7 @@ def dictionary(subject: Subject) -> Iterator[Block]:
         about = "\n".join(
             filter(None, [node.description, " ".join(facts(network, node)[node.is_continuous :])])
         )
-        parents = listing((parent.label for parent in network.parents_of(node)), 30)
+        parents = "\n".join(parent.label for parent in network.parents_of(node))
         name = node.label + f"\n({node.name})" * (node.label != node.name)
         return [name, states, parents, about, *[node.source] * has_sources]
 

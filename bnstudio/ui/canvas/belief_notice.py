@@ -9,6 +9,7 @@ from bnengine.errors import quoted
 from bnengine.inference.methods import DEFAULT_METHOD, obstacle_to_beliefs
 from bnengine.inference.result import impossible_evidence
 from bnstudio.control.workspace import Workspace
+from bnstudio.project.problems import cautions
 from bnstudio.ui.messages import Floating
 from bnstudio.ui.panels.evidence_menu import retract
 from bnstudio.ui.widgets import menu_text
@@ -59,6 +60,12 @@ class BeliefNotice(Floating):
                 "" if beliefs.method == DEFAULT_METHOD else "Use the junction tree",
                 remedy,
             )
+        elif doubts := cautions(
+            answer.request.document, beliefs.densities.extrapolated if beliefs.densities else ()
+        ):
+            few = answer.posteriors.approximation
+            doubts += [few.sentence] if few and few.effective_samples <= _PLENTY else []
+            self.say(" ".join(doubts), "note", "", self.hide)
         elif (sampled := answer.posteriors.approximation) and not (
             beliefs.densities and sampled.effective_samples > _PLENTY
         ):

@@ -50,7 +50,7 @@ _MENUS: dict[str, tuple[str | tuple[str, str], ...]] = {  # a pair is a submenu,
         ("Method", "method.*"),
     ),
     "&Learn": ("learn sequences fit_tables - confidence validate compare - remarks methods - attach data",),
-    "&Help": ("gestures palette - about",),
+    "&Help": ("manual gestures palette - log about",),
 }
 _TOOLBAR = (
     "new open save - undo redo - add_node arc_tool add_note - "

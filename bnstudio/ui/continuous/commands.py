@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from bnengine.errors import counted
 from bnengine.limits import MAX_BINS
-from bnengine.model.continuous import COPULAS
+from bnengine.model.continuous import COPULAS, Bernstein
 from bnengine.progress import Progress
 from bnstudio.control.controller import Notice, noted
 from bnstudio.control.workspace import Workspace
@@ -26,7 +26,7 @@ _ABOUT_INTERVALS = (
 )
 _ABOUT_CLIQUES = (
     "Joins the nodes into cliques, and fits one copula to each. Every node then keeps its marginal exactly, "
-    "at the price of more arcs, whose directions mean nothing."
+    "at the price of more arcs, whose directions mean nothing. Gaussian copulas lose any curved dependence."
 )
 
 
@@ -77,6 +77,8 @@ def _ask_to_convert(owner: QWidget, workspace: Workspace) -> None:
 
 def _ask_for_cliques(owner: QWidget, workspace: Workspace) -> None:
     kind = combo("Copula of each clique", {key: COPULAS[key] for key in ("gaussian", "bernstein")})
+    network = workspace.controller.document.network
+    kind.setCurrentIndex(any(isinstance(node.continuous.copula, Bernstein) for node in network))
 
     def start() -> None:
         copula = kind.currentData()

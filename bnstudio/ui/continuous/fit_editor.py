@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from bnengine.errors import BNError
-from bnengine.model.continuous import COPULAS, MARGINALS
+from bnengine.model.continuous import COPULAS, MARGINALS, Bernstein
 from bnengine.model.network import Network
 from bnengine.progress import Progress
 from bnstudio.control.jobs import Latest
@@ -72,6 +72,8 @@ class FitEditor(QWidget):
                 (self.copula, node.continuous.choice),
             ):
                 box.setCurrentIndex(box.findData(kind))
+            won = "Bernstein" if isinstance(node.continuous.copula, Bernstein) else "Gaussian"
+            self.copula.setItemText(0, f"Best: {won}" if node.continuous.choice == "auto" else "Best fit")
             self._copula_line.setVisible(bool(node.parents))
             for part in (self._other_line, self.scatter):
                 part.setVisible(bool(self.other.count()))

@@ -113,7 +113,8 @@ class EvidenceTree(QTreeWidget):
         node, state = self.at(index)
         self.controller.select(Selection.of_node(node.id))
         if node.is_continuous:
-            self.edit(index)
+            if self.state() != self.State.EditingState:
+                self.edit(index)
         elif state is None:
             self.setExpanded(index, not self.isExpanded(index))
         else:

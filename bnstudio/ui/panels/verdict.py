@@ -46,20 +46,15 @@ class Verdict(QFrame):
         self._refresh()
 
     def _texts(self) -> tuple[str, str, str]:
-        answer, method = self._beliefs.answer, METHODS[self._beliefs.method]
+        answer, is_continuous = self._beliefs.answer, self._controller.document.network.is_continuous
+        method = "Copulas" if is_continuous else METHODS[self._beliefs.method]
         if answer is None or self._beliefs.stale:
             return "Computing the beliefs…", "" if answer else "A first launch takes a few seconds.", method
         posteriors = answer.posteriors
         if posteriors is None:
             return "No beliefs", "", method
         document = answer.request.document
-        method = (
-            METHODS[SAMPLING]
-            if posteriors.approximate
-            else "Closed form"
-            if document.network.is_continuous
-            else method
-        )
+        method = METHODS[SAMPLING] if posteriors.approximate else "Closed form" if is_continuous else method
         timing = f"{method}, {numbers.duration(answer.seconds)}"
         if posteriors.impossible:
             return (
@@ -76,7 +71,7 @@ class Verdict(QFrame):
         sampled = posteriors.approximation
         logarithm = (
             f"≈ {posteriors.log_evidence:.4g} ± {sampled.log_evidence_error:.2g}"
-            if sampled
+            if sampled and sampled.log_evidence_error > 1e-7
             else f"= {posteriors.log_evidence:.6g}"
         )
         return (

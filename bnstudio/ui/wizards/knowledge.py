@@ -67,7 +67,7 @@ class KnowledgeCard(QFrame):
         )
         self.columns.itemSelectionChanged.connect(self._show_tier)
 
-    def show_columns(self, columns: Sequence[Column]) -> None:
+    def show_columns(self, columns: Sequence[Column], has_states: bool = True) -> None:
         """What was said of the columns that are still there is kept."""
         names, ticked = [each.name for each in columns], self._gaps_as_state()
         self._tiers = {name: tier for name, tier in self._tiers.items() if name in names}
@@ -75,7 +75,11 @@ class KnowledgeCard(QFrame):
         self._items = fields.fill(
             self.columns,
             (
-                [c.name, str(self._tiers.get(c.name) or ""), counted(c.gaps, "gap") if c.gaps else ""]
+                [
+                    c.name,
+                    str(self._tiers.get(c.name) or ""),
+                    counted(c.gaps, "gap") if c.gaps and has_states else "",
+                ]
                 for c in columns
             ),
         )

@@ -1,7 +1,7 @@
 """The wizard that turns a table of cases into a network."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
@@ -80,10 +80,14 @@ class LearnWizard(Wizard):
     def work(self) -> Callable[[Progress], _Outcome]:
         table, method, prior_network = self.table, self.method.method(), self.method.prior_network.network
 
+        columns, remark = self.method.columns()
+
         def learn(progress: Progress) -> _Outcome:
             from bnengine.learning.structure import Study  # loads numba
 
-            learned = Study(table, method, progress, prior_network=prior_network).learn()
+            learned = Study(table, method, progress, columns, prior_network).learn()
+            if remark:
+                learned = replace(learned, record=replace(learned.record, notes=(remark, *learned.notes)))
             document = learned_document(learned, table, progress)
             return _Outcome(
                 document, learned.edges, learned.score, picture(document, None, theme.colours, True)
@@ -108,7 +112,7 @@ class LearnWizard(Wizard):
         document, score = outcome.document, "" if outcome.score is None else f", score {outcome.score:,.1f}"
         assert document.learning
         self._summary.setText(f"{document.network.size_text}{score}")
-        show_text(self._legend, f"{legend(document.remarks.values())} {_DIRECTIONS}".strip())
+        show_text(self._legend, f"{legend(document.shown_remarks.values())} {_DIRECTIONS}".strip())
         self.remarks.setPlainText("\n".join([document.learning.sentence, *document.learning.notes]))
         self._preview.show_picture(outcome.picture)
 

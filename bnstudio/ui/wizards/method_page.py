@@ -6,8 +6,8 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
-from bnengine.data.table import DataTable
-from bnengine.errors import BNError
+from bnengine.data.table import FEWEST_VALUES, DataTable, is_measured
+from bnengine.errors import BNError, listing, quoted
 from bnengine.learning import settings
 from bnengine.learning.constraints import constraints_of
 from bnengine.learning.settings import Method
@@ -15,7 +15,7 @@ from bnengine.limits import MAX_REPEATS
 from bnengine.model.continuous import COPULAS, MARGINALS
 from bnstudio.control.workspace import Workspace
 from bnstudio.ui.dialogs import FileChooser
-from bnstudio.ui.widgets import STRETCH, column, combo, label, panel, row
+from bnstudio.ui.widgets import STRETCH, column, combo, configured, label, panel, row, show_text
 from bnstudio.ui.wizards import fields
 from bnstudio.ui.wizards.knowledge import KnowledgeCard
 
@@ -84,6 +84,7 @@ class MethodPage(QWidget):
         self.continuous.setToolTip(
             "Learns a copula network, with a density for each node instead of intervals"
         )
+        self.left_out = configured(label(role="caution", wrap=True), visible=False)
         self.marginal, self.copula = (
             combo("Marginals", fields.titled(MARGINALS)),
             combo("Copulas", fields.titled(COPULAS)),
@@ -112,6 +113,7 @@ class MethodPage(QWidget):
         graph = fields.card(
             "Which columns depend on which?",
             self.continuous,
+            self.left_out,
             fields.form(self.algorithm),
             self._about,
             self._form,
@@ -131,6 +133,7 @@ class MethodPage(QWidget):
         for box in (self.algorithm, self.score):
             box.currentIndexChanged.connect(self._show_what_applies)
         self.continuous.toggled.connect(self._show_what_applies)
+        self.continuous.clicked.connect(self._show_columns)
         self._show_what_applies()
 
     def _show_what_applies(self) -> None:
@@ -163,10 +166,29 @@ class MethodPage(QWidget):
         for name in ("", *(c.name for c in self._columns)):
             self.target.addItem(name or "None", name)
         self.target.setCurrentIndex(max(self.target.findData(chosen), 0))
-        self.knowledge.show_columns(self._columns)
-        has_numbers = any(column.numbers is not None for column in self._columns)
+        self._coarse = [c.name for c in self._columns if not is_measured(c.numbers)]
+        has_numbers = len(self._coarse) < len(self._columns)
         self.continuous.setChecked(self.continuous.isChecked() and has_numbers)
         self.continuous.setVisible(has_numbers)
+        self._show_columns()
+
+    def _show_columns(self) -> None:
+        names, remark = self.columns()
+        show_text(self.left_out, remark)
+        self.knowledge.show_columns(
+            [c for c in self._columns if names is None or c.name in names], not self.continuous.isChecked()
+        )
+
+    def columns(self) -> tuple[list[str] | None, str]:
+        """Those to learn from, unless it is all that are in use, and what to say of the others."""
+        if not (self.continuous.isChecked() and self._coarse):
+            return None, ""
+        names = [c.name for c in self._columns if c.name not in self._coarse]
+        return (
+            names,
+            f"Left out, for want of {FEWEST_VALUES} different numbers: "
+            f"{listing(map(quoted, self._coarse), 4)}. A discrete network can use any column.",
+        )
 
     def method(self) -> Method:
         """Raises if the settings contradict each other."""

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -84,9 +85,17 @@ class Distribution:
 
     def probability(self, low: float = -math.inf, high: float = math.inf) -> float:
         """Of a value from `low` to `high`."""
-        if self.is_known:
-            return float(low <= self.edges[0] <= high)
-        return float(np.diff(np.interp([low, high], self.edges, self._below))[0])
+        return float(self._up_to(np.array([high]), "right")[0] - self._up_to(np.array([low]), "left")[0])
+
+    def _up_to(self, values: Floats, side: Literal["left", "right"]) -> Floats:
+        """On the right side, it includes any probability that a value has of its own."""
+        steps = (self.edges.searchsorted(values, side) - 1).clip(0, len(self.masses) - 1)
+        start, end = self.edges[steps], self.edges[steps + 1]
+        is_past = values >= end if side == "right" else (values >= end) & (values > start)
+        shares = np.where(
+            is_past, 1, (values.clip(start, end) - start) / np.where(end > start, end - start, 1)
+        )
+        return self._below[steps] + shares * self.masses[steps]
 
     def probability_error(self, low: float = -math.inf, high: float = math.inf) -> float:
         inside = (low <= self._middles) & (self._middles <= high)
@@ -99,8 +108,8 @@ class Distribution:
     def curve(self, axis: Axis, steps: int) -> Floats:
         """The probability of each of so many equal steps along an axis, with the noise of sampling smoothed."""
         bounds = axis.values(np.linspace(0, 1, steps + 1))
-        masses = np.diff(np.interp(bounds, self.edges, self._below))
-        if self.squares is None:
+        masses = np.diff(np.append(self._up_to(bounds[:1], "left"), self._up_to(bounds[1:], "right")))
+        if self.squares is None or (self.masses[np.diff(self.edges) == 0]).sum() > 0.02:  # a heap stays sharp
             return masses
         spread = (axis.place(self.quantile(0.84)) - axis.place(self.quantile(0.16))) * steps / 2
         width = max(0.6 * spread * float(self.squares.sum()) ** 0.2, 0.3)

@@ -13,7 +13,7 @@ from bnengine.arrays import Floats, Ints, frozen
 from bnengine.copula.local import beta_densities, conditional, summed, weighted_sums
 from bnengine.copula.marginals import fit_marginal
 from bnengine.data.matching import numeric_columns
-from bnengine.data.table import DataTable
+from bnengine.data.table import FEWEST_VALUES, DataTable, is_measured
 from bnengine.errors import BNError, counted, listing, quoted
 from bnengine.limits import MAX_COPULA_CELLS
 from bnengine.model.continuous import Bernstein, Gaussian
@@ -21,7 +21,6 @@ from bnengine.model.network import Network
 from bnengine.model.node import Node
 from bnengine.progress import Progress
 
-FEWEST_VALUES = 20
 RIDGE = 1e-10  # keeps a column that copies another from dividing by zero
 _ORDERS = (3, 4, 6, 8, 11, 16, 25, 40, 64, 100)
 _JUDGED_ROWS = 2000
@@ -35,15 +34,9 @@ def check_measurements(columns: Mapping[str, Floats | None], weights: Floats | N
     if coarse := sorted(quoted(name) for name, numbers in columns.items() if not is_measured(numbers)):
         raise BNError(
             f"This method needs numbers with at least {FEWEST_VALUES} different values, unlike {listing(coarse)}. "
-            "Leave that out, or learn a discrete network, which cuts the numbers into intervals."
+            f"Leave {'them' if len(coarse) > 1 else 'it'} out, or learn a discrete network, which cuts the "
+            "numbers into intervals."
         )
-
-
-def is_measured(numbers: Floats | None) -> bool:
-    """The first rows nearly always tell."""
-    return numbers is not None and any(
-        len(np.unique(part[~np.isnan(part)])) >= FEWEST_VALUES for part in (numbers[:1000], numbers)
-    )
 
 
 def ranks_of(values: Floats, random: np.random.Generator) -> Ints:

@@ -36,6 +36,7 @@ class Densities(Mapping[str, Distribution]):
     axes: dict[str, Axis]
     log_evidence: float
     approximation: Approximation | None
+    extrapolated: tuple[str, ...]  # the nodes whose findings lie beyond their data
 
     @property
     def approximate(self) -> bool:
@@ -125,15 +126,15 @@ def densities(
     known = {place: each.value for place, each in posterior.findings.items() if each.value is not None}
     sampled = [k for k in range(len(network)) if k not in known and not posterior.has_closed_form(k)]
     tally, approximation, log_evidence = _Tally(posterior, sampled), None, posterior.log_evidence
-    # With nothing unknown but what is in closed form, the weight is the same in every case.
-    drawing = samples if sampled else int(posterior.is_weighted)
+    is_random = sampled or any(low < high for low, high in posterior.bounds.values())
+    drawing = samples if sampled or (is_random and posterior.is_weighted) else int(posterior.is_weighted)
     for batch in _batches(posterior, drawing, seed, progress):
         tally.add(*batch)
         if tally.worth >= _ENOUGH * samples * (1 - 1e-9):
             break
     if posterior.is_weighted:
         log_evidence = tally.log_unit + math.log(tally.total / tally.cases)
-    if sampled:
+    if drawing > 1 or sampled:
         doubt = math.sqrt(max(1 / tally.worth - 1 / tally.cases, 0))
         approximation = Approximation(
             tally.cases, tally.worth, np.full(len(network), 0.5 / tally.worth**0.5), doubt
@@ -151,15 +152,21 @@ def densities(
             scores, masses = posterior.closed_form(place)
             own = Distribution(scale.values(scores), masses)
         found[node.name], axes[node.name] = own, _axis(scale.values(np.array([-_DRAWN, 0, _DRAWN])), own)
-    return Densities(network, found, axes, log_evidence, approximation)
+    nodes = ((network.nodes[place], finding) for place, finding in posterior.findings.items())
+    beyond = tuple(
+        n.name for n, finding in nodes if not scale_of(n.continuous.marginal).has_seen(*finding.bounds)
+    )
+    return Densities(network, found, axes, log_evidence, approximation, beyond)
 
 
 def _axis(usual: Floats, own: Distribution) -> Axis:
     """The marginal's usual stretch, widened if the evidence has pushed the belief out of it."""
     low, middle, high = usual.tolist()
     is_skewed = low > 0 and high - middle > 4 * (middle - low)
-    low, high = min(low, own.quantile(0.05)), max(high, own.quantile(0.95))
-    return Axis(low, high, is_skewed and low > 0)
+    low, high = min(low, own.quantile(0.02)), max(high, own.quantile(0.98))
+    return Axis(
+        low, high if high > low else float(own.edges[-1]) + (own.edges[-1] <= low), is_skewed and low > 0
+    )
 
 
 def draw_values(

@@ -7,9 +7,9 @@ import numpy as np
 
 from bnengine.arrays import Floats, frozen
 from bnengine.copula.density import log_marginals, scores_of, values_in
-from bnengine.copula.fitting import FEWEST_VALUES, cell_masses, check_measurements, correlations_of, ranks_of
+from bnengine.copula.fitting import cell_masses, check_measurements, correlations_of, ranks_of
 from bnengine.copula.local import weighted_sums
-from bnengine.data.table import DataTable
+from bnengine.data.table import FEWEST_VALUES, DataTable
 from bnengine.errors import BNError, TooLargeError, counted, quoted
 from bnengine.graph.junction_tree import junction_tree
 from bnengine.graph.triangulation import best_elimination
@@ -132,5 +132,8 @@ def _order(rows: int, widest: int) -> int:
     wanted = min(1 + int(rows ** (2 / (4 + widest))), _FINEST)
     k = max(k for k in range(1, wanted + 1) if k**widest <= MAX_COPULA_CELLS)
     if k < min(wanted, 3):
-        raise TooLargeError(f"A clique of {widest} nodes is too large for a Bernstein copula, which takes 8.")
+        raise TooLargeError(
+            f"A clique of {widest} nodes is too large for a Bernstein copula, which takes 8. "
+            "Choose Gaussian, or learn a graph with fewer parents."
+        )
     return k

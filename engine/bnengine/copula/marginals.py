@@ -1,8 +1,9 @@
 """Marginals: from values to normal scores and back, and from data to a marginal."""
 
 import math
+from abc import ABC, abstractmethod
 from functools import lru_cache
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from scipy.special import ndtr, ndtri, ndtri_exp
@@ -21,58 +22,95 @@ _SCIPY_NAMES = {
 }
 _POSITIVE = ("lognormal", "gamma", "weibull", "beta")
 _MOST_CENTRES, _MOST_FITTED = 2000, 20_000
-_TAIL_SPAN = 0.6  # in normal scores: the stretch of knots whose slope goes on beyond the data
-_NO_SHIFT = -1.0
+_SURE = 9.0  # a score past which no probability is left
+_HEAP_SHARE, _HEAP_LEAD = 0.05, 4  # of all rows, and over the next commonest values
 
 
 def log_normal_density(scores: Floats) -> Floats:
     return -0.5 * (np.square(scores) + math.log(2 * math.pi))
 
 
-class Scale(Protocol):
+class Scale(ABC):
     """A value that cannot occur has an infinite score."""
 
+    @abstractmethod
     def scores(self, values: Floats) -> Floats: ...
 
+    @abstractmethod
     def values(self, scores: Floats) -> Floats: ...
 
+    @abstractmethod
     def log_density(self, values: Floats) -> Floats: ...
 
+    def bounds(self, low: float, high: float) -> tuple[float, float]:
+        """The scores of all the values from `low` to `high`."""
+        bottom, top = self.scores(np.array([low, high])).tolist()
+        return bottom, top
 
-class _Knots:
-    """The score is linear between knots, so that the density integrates to one and the inverse is exact."""
+    def has_seen(self, low: float, high: float) -> bool:
+        """Whether data like that behind it reaches this range."""
+        bottom, top = self.bounds(low, high)
+        return bottom < 4.5 and top > -4.5
+
+
+class _Knots(Scale):
+    """The score is linear between knots, so that the density integrates to one and the inverse is exact.
+
+    The tails go on straight, so no outlier can blow them up; but that of a positive amount bends away from zero.
+    A heap, which is a value with a probability of its own, has the score of its middle and that probability.
+    """
 
     def __init__(self, numbers: tuple[float, ...]) -> None:
-        self._shift, (self._places, self._scores) = numbers[0], np.reshape(numbers[1:], (2, -1))
-        ends = self._scores[[0, -1]]
-        inner = np.clip(ends + np.array([_TAIL_SPAN, -_TAIL_SPAN]), *ends)
-        tails = (ends - inner) / (self._places[[0, -1]] - np.interp(inner, self._scores, self._places))
-        self._slopes = np.concatenate([tails[:1], np.diff(self._scores) / np.diff(self._places), tails[1:]])
-
-    def _placed(self, values: Floats) -> Floats:
-        with np.errstate(divide="ignore"):
-            return values if self._shift < 0 else np.log(np.maximum(values + self._shift, 0))
+        self._values, self._scores = values, scores = np.reshape(numbers, (2, -1))
+        inner = np.interp([0.3, 0.7], [0, 1], scores[[0, -1]])
+        tails = (values[[0, -1]] - np.interp(inner, scores, values)) / (scores[[0, -1]] - inner)
+        runs = np.diff(values) / np.diff(scores)
+        self._runs = np.concatenate([tails[:1] * (runs[0] > 0), runs, tails[1:] * (runs[-1] > 0)])
+        self._rate = self._runs[0] / values[0] if values[0] > 0 else 0
+        self._heaps = {
+            float(values[k]): (float(scores[k]), float(scores[k + 1])) for k in np.flatnonzero(runs == 0)
+        }
 
     def scores(self, values: Floats) -> Floats:
-        places = self._placed(values)
-        beyond = places - np.clip(places, self._places[0], self._places[-1])
-        result = np.interp(places, self._places, self._scores)
-        return result + beyond * np.where(beyond < 0, self._slopes[0], self._slopes[-1])
+        (first, last), (low, high) = self._values[[0, -1]], self._scores[[0, -1]]
+        with np.errstate(all="ignore"):
+            under = (
+                np.log(np.maximum(values, 0) / first) / self._rate
+                if self._rate
+                else (values - first) / self._runs[0]
+            )
+            over = (values - last) / self._runs[-1]
+        scores = np.where(
+            values < first,
+            low + under,
+            np.where(values > last, high + over, np.interp(values, self._values, self._scores)),
+        )
+        for value, ends in self._heaps.items():
+            scores[values == value] = ndtri(ndtr(ends).mean())
+        return scores
 
     def values(self, scores: Floats) -> Floats:
-        beyond = scores - np.clip(scores, self._scores[0], self._scores[-1])
-        places = np.interp(scores, self._scores, self._places)
-        places = places + beyond / np.where(beyond < 0, self._slopes[0], self._slopes[-1])
-        return places if self._shift < 0 else np.exp(np.minimum(places, 300)) - self._shift
+        under, over = np.minimum(scores - self._scores[0], 0), np.maximum(scores - self._scores[-1], 0)
+        values = np.interp(scores, self._scores, self._values) + over * self._runs[-1]
+        return values * np.exp(under * self._rate) if self._rate else values + under * self._runs[0]
 
     def log_density(self, values: Floats) -> Floats:
-        places = self._placed(values)
-        logs = log_normal_density(self.scores(values))
-        logs = logs + np.log(self._slopes[self._places.searchsorted(places)])
-        return logs if self._shift < 0 else logs - np.where(np.isinf(places), 0, places)
+        scores, runs = self.scores(values), self._runs[self._values.searchsorted(values)]
+        runs = np.where(values < self._values[0], values * self._rate, runs) if self._rate else runs
+        logs = log_normal_density(scores) - np.log(np.where(runs > 0, runs, 1))
+        for value, ends in self._heaps.items():
+            logs[values == value] = math.log(np.ptp(ndtr(ends)))
+        return logs
+
+    def bounds(self, low: float, high: float) -> tuple[float, float]:
+        plain = super().bounds(low, high)
+        return self._heaps.get(low, plain)[0], self._heaps.get(high, plain)[1]
+
+    def has_seen(self, low: float, high: float) -> bool:
+        return bool(low <= self._values[-1] and high >= self._values[0])
 
 
-class _Family:
+class _Family(Scale):
     def __init__(self, marginal: Marginal) -> None:
         self._law = _family(marginal.kind)(*marginal.numbers)
 
@@ -128,34 +166,44 @@ def _thinned(ordered: Floats, most: int) -> Floats:
     return ordered[((np.arange(count) + 0.5) * len(ordered) / count).astype(np.int64)]
 
 
-def _skew(values: Floats) -> float:
+def _skew(ordered: Floats) -> float:
+    """Without the ends, so that one outlier cannot make it."""
+    values = _thinned(ordered, 200)[2:-2] if len(ordered) > 100 else ordered[1:-1]
     return abs(float(np.mean((values - values.mean()) ** 3) / (values.std() ** 3 or 1)))
 
 
-def _estimate(ordered: Floats, kind: str) -> Marginal:
+def _heaps(ordered: Floats) -> tuple[Floats, Floats]:
+    """The values that far too many rows share to be rounding, with their counts. Zero in an amount is always one."""
+    values, counts = np.unique(ordered, return_counts=True)
+    is_heap = (counts >= _HEAP_SHARE * len(ordered)) & (counts > _HEAP_LEAD * np.sort(counts)[-6:][0])
+    is_heap[0] |= values[0] == 0
+    return values[is_heap], counts[is_heap].astype(np.float64)
+
+
+def _estimate(everything: Floats, kind: str) -> Marginal:
     """Amounts that are never negative stay so. If they are skewed, their logarithms are what is smoothed."""
-    shift, usual = _NO_SHIFT, ordered
-    if ordered[0] >= 0:
-        usual = ordered[ordered > 0]  # a heap of zeros would widen the kernel
-        shift, some = 0.0 if ordered[0] else float(usual[0]), _thinned(usual, _MOST_CENTRES)
-    is_skewed = shift >= 0 and _skew(np.log(some)) < _skew(some) - 0.5
-    smoothed, usual = (np.log(each + shift) if is_skewed else each for each in (ordered, usual))
-    wall = -shift if shift >= 0 and not is_skewed else -math.inf
-    knots, scores = (
-        _kernel_knots(smoothed, _bandwidth(usual), wall) if kind == "kernel" else _empirical_knots(smoothed)
+    heaps, counts = _heaps(everything)
+    ordered = everything[~np.isin(everything, heaps)]
+    is_logged = everything[0] >= 0 and _skew(np.log(ordered)) < _skew(ordered) - 0.5
+    smoothed, wall = (
+        (np.log(ordered), -math.inf) if is_logged else (ordered, 0 if everything[0] >= 0 else -math.inf)
     )
-    if wall > -math.inf:
-        if knots[0] > 2 * np.ptp(knots):  # zero is out of reach, and logarithms would only cost digits
-            shift = _NO_SHIFT
-        else:
-            knots = np.log(knots + shift)
-    return Marginal(kind, (shift, *knots.tolist(), *scores.tolist()))
-
-
-def _bandwidth(ordered: Floats) -> float:
-    """Silverman's rule."""
-    quartiles, deviation = np.ptp(_thinned(ordered, 2)), ordered.std()
-    return 0.9 * float(min(deviation, quartiles / 1.34 or deviation)) * math.pow(len(ordered), -0.2)
+    knots, below = _kernel_knots(smoothed, wall) if kind == "kernel" else _empirical_knots(smoothed)
+    knots = np.exp(knots) if is_logged else knots
+    # A heap at an end of the data, such as a limit of detection, is an end of the marginal too.
+    low, high = (
+        end if end in heaps else beyond
+        for end, beyond in ((everything[0], -math.inf), (everything[-1], math.inf))
+    )
+    kept = (low < knots) & (knots < high) & ~np.isin(knots, heaps)
+    values = np.sort(np.concatenate([knots[kept], heaps, heaps]))
+    shares = np.interp(values, knots, below) * len(ordered)
+    shares[values <= low], shares[values >= high] = 0, len(ordered)
+    for heap, count in zip(heaps, counts, strict=True):
+        shares[values.searchsorted(heap) + 1 :] += count
+    scores = ndtri((shares / len(everything)).clip(0, 1)).clip(-_SURE, _SURE)
+    rises = np.append(True, scores[1:] > np.maximum.accumulate(scores)[:-1] + 1e-9)
+    return Marginal(kind, (*values[rises].tolist(), *scores[rises].tolist()))
 
 
 def _ranked_knots(ordered: Floats, count: int) -> Floats:
@@ -166,27 +214,27 @@ def _ranked_knots(ordered: Floats, count: int) -> Floats:
 
 
 def _empirical_knots(ordered: Floats) -> tuple[Floats, Floats]:
-    knots = _ranked_knots(ordered, min(math.isqrt(len(ordered)) // 2 + 4, MAX_KNOTS))
-    return knots, ndtri(
-        (ordered.searchsorted(knots) + ordered.searchsorted(knots, "right")) / (2 * len(ordered))
+    """Values, and the share of the rows below each. The gap to an outlier gets no more than that one row."""
+    knots = np.union1d(
+        _ranked_knots(ordered, min(math.isqrt(len(ordered)) // 2 + 4, MAX_KNOTS // 2)), ordered[[1, -2]]
     )
+    return knots, (ordered.searchsorted(knots) + ordered.searchsorted(knots, "right")) / (2 * len(ordered))
 
 
-def _kernel_knots(ordered: Floats, width: float, wall: float) -> tuple[Floats, Floats]:
-    """What would spill below the `wall` is reflected."""
-    ranked = _ranked_knots(ordered, MAX_KNOTS // 3)
+def _kernel_knots(ordered: Floats, wall: float) -> tuple[Floats, Floats]:
+    """The width is by Silverman's rule. What would spill below the `wall` is reflected."""
+    quartiles, deviation = np.ptp(_thinned(ordered, 2)), ordered.std()
+    width = 0.9 * float(min(deviation, quartiles / 1.34 or deviation)) * math.pow(len(ordered), -0.2)
+    ranked = _ranked_knots(ordered, MAX_KNOTS // 4)
     # Knots stay near the data, so that the probability between two outliers is spread and not lost.
-    near = np.add.outer(ranked, width * np.array([-1.0, 0, 1])).ravel()
+    near = np.append(
+        np.add.outer(ranked, width * np.array([-1.0, 0, 1])), max(ranked[0] - width, wall + width / 50)
+    )
     near = np.sort(near[near > wall])
-    steps = np.floor((near - near[0]) / (width / 6))
-    if wall > -math.inf:  # the knots are stored as logarithms, which need more of them near the wall
-        steps += np.floor(4 * np.log(near - wall))
-    knots = near[np.unique(steps, return_index=True)[1]]
+    knots = near[np.unique(np.floor((near - near[0]) / (width / 6)), return_index=True)[1]]
     edges = np.unique(np.linspace(0, len(ordered), _MOST_CENTRES + 1).astype(np.int64))
     edges = np.union1d(edges, ordered.searchsorted(ranked))  # groups of neighbours, small in the tails
     counts = np.diff(edges)
     centres = np.add.reduceat(ordered, edges[:-1]) / counts
     below = ndtr((knots[:, None] - centres) / width) - ndtr((2 * wall - knots[:, None] - centres) / width)
-    scores = ndtri(below @ counts / len(ordered))
-    rises = np.append(True, scores[1:] > np.maximum.accumulate(scores)[:-1] + 1e-9) & np.isfinite(scores)
-    return knots[rises], scores[rises]
+    return knots, below @ counts / len(ordered)

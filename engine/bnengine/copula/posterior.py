@@ -31,7 +31,10 @@ def _thinned(scores: Floats, logs: Floats, random: np.random.Generator) -> tuple
 
 
 class Posterior:
-    """Nodes go by their place in the network. `bounds` has the scores of each finding."""
+    """Nodes go by their place in the network. `bounds` has the scores of each finding.
+
+    A value that has a probability of its own is a range of scores.
+    """
 
     def __init__(self, network: Network, evidence: Evidence | None) -> None:
         if not network.is_continuous:
@@ -43,9 +46,7 @@ class Posterior:
         }
         self.bounds = {place: self._scores_of(place, finding) for place, finding in self.findings.items()}
         self._set = {place for place, finding in self.findings.items() if finding.is_intervention}
-        self._seen = [
-            k for k, finding in self.findings.items() if finding.value is not None and k not in self._set
-        ]
+        self._seen = [k for k, (low, high) in self.bounds.items() if low == high and k not in self._set]
         self._order = [network.position[node] for node in network.order]
         self._core = self._find_core()
         informed = network.ancestors(network.nodes[place].id for place in self.findings)
@@ -53,16 +54,19 @@ class Posterior:
         self._rest = sorted(
             (k for k in self._order if k not in self._core), key=lambda k: network.nodes[k].id not in informed
         )
-        self._ranges = [
-            k for k, finding in self.findings.items() if finding.value is None and k in self._core
-        ]
+        self._ranges = [k for k, (low, high) in self.bounds.items() if low < high and k in self._core]
         self._means, self._loadings = self._prior()
         self._log_known = sum(self._log_marginal(place) for place in self._seen) + self._observe()
         self.is_weighted = len(self._ranges) > 1 or bool(self.findings.keys() - self._core)
 
     def _scores_of(self, place: int, finding: Finding) -> tuple[float, float]:
         node = self.network.nodes[place]
-        low, high = scale_of(node.continuous.marginal).scores(np.array(finding.bounds)).tolist()
+        scale = scale_of(node.continuous.marginal)
+        low, high = (
+            scale.scores(np.array(finding.bounds)).tolist()
+            if finding.is_intervention
+            else scale.bounds(*finding.bounds)
+        )
         if low > _FARTHEST or high < -_FARTHEST or (low == high and finding.value is None):
             raise ImpossibleEvidenceError(
                 f"{quoted(node.label)} cannot be {finding.text(node)}: its marginal gives that no probability."

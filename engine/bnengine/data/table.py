@@ -13,7 +13,15 @@ from bnengine.model.intervals import Intervals
 from bnengine.model.node import repeated
 
 EMPTY = -1
+FEWEST_VALUES = 20  # different ones, for a column to be a continuous node
 GAP_STATE = "(missing)"  # a node that has this state reads gaps as it
+
+
+def is_measured(numbers: Floats | None) -> bool:
+    """The first rows nearly always tell."""
+    return numbers is not None and any(
+        len(np.unique(part[~np.isnan(part)])) >= FEWEST_VALUES for part in (numbers[:1000], numbers)
+    )
 
 
 def _same(one: Floats | None, other: Floats | None) -> bool:

@@ -35,17 +35,3 @@ def refitted(
     return network, FitRecord(
         table.source, len(table), names, Estimator(), seed=seed, notes=tuple(notes), how=how
     )
-
-
-def refit(
-    network: Network,
-    table: DataTable,
-    nodes: Collection[str] | None = None,
-    *,
-    marginal: str | None = None,
-    copula: str | None = None,
-    seed: int = 0,
-    progress: Progress | None = None,
-) -> Network:
-    """The network with these nodes, or all, fitted again with another kind of marginal or copula."""
-    return refitted(network, table, nodes, marginal, copula, seed, progress)[0]

@@ -8,12 +8,14 @@ import numpy as np
 from scipy.special import ndtr
 
 from bnengine.arrays import Floats
-from bnengine.copula.fitting import FEWEST_VALUES, RIDGE, check_measurements, correlations_of, ranks_of
-from bnengine.data.table import Column
-from bnengine.errors import BNError, TooLargeError, counted
+from bnengine.copula.fitting import RIDGE, check_measurements, correlations_of, ranks_of
+from bnengine.data.table import FEWEST_VALUES, Column
+from bnengine.errors import BNError, TooLargeError, counted, quoted
 from bnengine.learning.hellinger import MOST_GIVEN, MOST_ROWS, Neighbourhoods, hellinger_test
 from bnengine.learning.scores import Family, Parents, Score
 from bnengine.progress import Progress
+
+_ALIKE = 0.9999
 
 
 class Measurements:
@@ -32,6 +34,14 @@ class Measurements:
         random = np.random.default_rng(seed)
         self.ranks = [ranks_of(values, random) for values in numbers]
         self.correlations = correlations_of(np.array(self.ranks))
+        self._twins = np.abs(self.correlations) > _ALIKE
+        if pairs := [
+            " and ".join(sorted(quoted(columns[k].name) for k in pair))
+            for pair in np.argwhere(np.triu(self._twins, 1))
+        ]:
+            self.notes.append(
+                f"These rank the rows alike, so one of each pair could be left out: {'; '.join(sorted(pairs)[:6])}."
+            )
         self.was_cut_short = False
         self._near = lru_cache(16)(
             lambda given: Neighbourhoods([self.ranks[column] for column in given], self.rows)
@@ -56,6 +66,17 @@ class Measurements:
 
         A set too large for the first gives zeros, so that it removes no edge.
         """
+        if self._twins[
+            column, list(given)
+        ].any():  # given its own copy, a column would seem independent of all
+            return [0.0] * len(others)
+        free = [other for other in others if not self._twins[other, list(given)].any()]
+        found = dict(zip(free, self._test(test, column, free, given, progress), strict=True))
+        return [found.get(other, 0.0) for other in others]
+
+    def _test(
+        self, test: str, column: int, others: Sequence[int], given: Sequence[int], progress: Progress
+    ) -> list[float]:
         if test == "rank":
             variances, covariances = self.left_over(given, column)
             left = (covariances[list(others)] / np.sqrt(variances[list(others)] * variances[column])).clip(

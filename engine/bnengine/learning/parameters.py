@@ -63,7 +63,9 @@ def fitted(
     if network.is_continuous:
         from bnengine.learning.continuous import refitted  # scipy is slow to load
 
-        return Fitted(*refitted(network, table, fitting.nodes, seed=fitting.seed, progress=progress))
+        return Fitted(
+            *refitted(network, table, fitting.nodes, fitting.marginal, fitting.copula, fitting.seed, progress)
+        )
     progress.report("Fitting the tables")
     columns = coded_columns(network, table)
     nodes, notes = teachable(network, columns, fitting.nodes, network.by_id)

@@ -102,6 +102,8 @@ class Fitting:
     nodes: Collection[str] | None = None
     start: str = "auto"
     seed: int = 0
+    marginal: str | None = None  # other kinds for continuous nodes
+    copula: str | None = None
 
     def __post_init__(self) -> None:
         check_repeats("rounds", self.max_iterations, 1)

@@ -162,7 +162,12 @@ class Study:
             replace(n, definition=replace(n.continuous, choice=method.copula)) for n in network
         )
         marginals = dict.fromkeys(network.by_id, method.marginal)
-        return fit_continuous(network, self.table, marginals, network.by_id, method.seed, progress)
+        network, notes = fit_continuous(network, self.table, marginals, network.by_id, method.seed, progress)
+        if idle := sum(len(node.continuous.idle_parents) for node in network):
+            notes.append(
+                f"The copulas make no use of {idle:,} of the arcs, which add nothing on left-out rows."
+            )
+        return network, notes
 
     def _with_tables(
         self, parents: dict[str, list[str]], found: Found, progress: Progress

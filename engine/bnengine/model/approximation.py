@@ -31,5 +31,6 @@ class Approximation:
         doubt = " That is too few to rely on." if self.effective_samples < _FEW_SAMPLES else ""
         return (
             f"Approximate, from {self.samples:,} weighted samples{worth}.{doubt} "
-            f"The largest standard error is {100 * self.errors.max(initial=0):.2g} percentage points. {self.reason}"
+            f"The largest standard error of a probability is {100 * self.errors.max(initial=0):.2g} "
+            f"percentage points. {self.reason}"
         ).strip()

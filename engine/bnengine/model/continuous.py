@@ -39,8 +39,8 @@ FAMILY_SHAPES = {"lognormal": 1, "gamma": 1, "weibull": 1, "beta": 2}
 class Marginal:
     """A family's `numbers` are scipy's: any shapes, then location and scale.
 
-    Those of an estimate are a shift, some rising knots, and the normal score at each knot.
-    The knots are values of ln(x + shift), or of x itself if the shift is below zero.
+    Those of an estimate are some values in order, and then the rising normal score at each. A value that is
+    there twice has a probability of its own. If the first is above zero, so are all that can occur.
     """
 
     kind: str = "normal"
@@ -49,9 +49,12 @@ class Marginal:
     def __post_init__(self) -> None:
         numbers = np.array(self.numbers, np.float64)
         if self.is_estimate:
-            fits = len(numbers) >= 5 and len(numbers) % 2 and (np.diff(numbers[1:].reshape(2, -1)) > 0).all()
+            values, scores = np.diff(numbers.reshape(2, -1)) if len(numbers) % 2 == 0 else (np.zeros(0),) * 2
+            fits = bool((values >= 0).all() and values.any() and (scores > 0).all())
         else:
-            fits = len(numbers) == FAMILY_SHAPES.get(self.kind, 0) + 2 and (np.delete(numbers, -2) > 0).all()
+            fits = len(numbers) == FAMILY_SHAPES.get(self.kind, 0) + 2 and bool(
+                (np.delete(numbers, -2) > 0).all()
+            )
         if self.kind not in MARGINALS or not (fits and np.isfinite(numbers).all()):
             raise BNError(f"These numbers make no marginal of the kind “{self.kind}”.")
 
@@ -147,6 +150,15 @@ class Continuous(Definition):
     @property
     def cells(self) -> int:
         return MAX_COPULA_CELLS + 2 * MAX_KNOTS
+
+    @property
+    def idle_parents(self) -> list[int]:
+        """The axes of those that make no difference to it."""
+        return (
+            [axis for axis, size in enumerate(self.copula.masses.shape[:-1]) if size == 1]
+            if isinstance(self.copula, Bernstein)
+            else []
+        )
 
     @property
     def unfinished_count(self) -> int:

@@ -98,3 +98,15 @@ def test_they_ignore_the_columns_order_keep_to_what_is_known_and_can_be_cancelle
     progress = bn.Progress(lambda *_: progress.cancel())
     with pytest.raises(CancelledError):
         bn.learn_structure(skewed, progress=progress, **settings)
+
+
+@pytest.mark.parametrize("test", ["rank", "hellinger"])
+def test_a_copied_column_is_named_and_hides_no_dependence(tmp_path, test):
+    x, noise = np.random.default_rng(0).normal(size=(2, 400))
+    learned = bn.learn_structure(
+        table_of(tmp_path / "in.csv", [x, 2 * x, x + noise]), "continuous-pc", test=test
+    )
+    assert (
+        "“v0” and “v1”" in " ".join(learned.notes)
+        and bn.densities(learned.network, {"v0": 1})["v2"].mean > 0.7
+    )
