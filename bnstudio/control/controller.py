@@ -13,6 +13,8 @@ from bnstudio.project.document import Document, Selection
 
 Edit = Callable[[Document], Document]
 
+_MANY_NODES = 400  # before and after together
+
 
 @dataclass(frozen=True)
 class Notice:
@@ -41,6 +43,7 @@ class Controller(QObject):
     target_changed = Signal()
     cell_requested = Signal(object)  # someone wants this Cell shown in the table editor
     noticed = Signal(object)
+    holding = Signal()  # before an edit to a network so large that the views take a moment to follow
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -119,6 +122,11 @@ class Controller(QObject):
 
     def _show(self, document: Document) -> None:
         before, self.document = self.document, document
+        if (
+            before.network is not document.network
+            and len(before.network) + len(document.network) > _MANY_NODES
+        ):
+            self.holding.emit()
         selected, self.selection = self.selection, self.selection.within(document)
         self.document_changed.emit(before, document)
         if selected != self.selection:

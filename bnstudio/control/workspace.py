@@ -1,6 +1,7 @@
 """The parts behind one window."""
 
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
@@ -35,6 +36,10 @@ class Workspace:
         self.refitting = Refitting(self.controller, self.jobs)
         self.file = ProjectFile(self.controller, self.jobs, self.settings)
         self.recovery = Recovery(self.controller, self.file, self.jobs, home / "drafts")
+
+    def warm_up(self) -> None:
+        """Load, on a worker, what the window's thread would otherwise stop for at the first plot."""
+        self.jobs.run(lambda _: import_module("pyqtgraph"), lambda _: None, announce=False)
 
     def derive(
         self, work: Callable[[Document, Progress], Document], use: Callable[[Document], object]

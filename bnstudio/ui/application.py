@@ -18,7 +18,8 @@ from bnstudio.control.workspace import LOG, Workspace
 from bnstudio.ui.main_window import MainWindow
 from bnstudio.ui.theme import theme
 
-_COLLECT_EVERY_MS = 1000
+_COLLECT_EVERY_MS = 500
+_FEW_MODULES = 30
 
 
 class GarbageCollector(QObject):
@@ -27,11 +28,15 @@ class GarbageCollector(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         gc.disable()
+        self._modules = 0
         self._timer = QTimer(self, interval=_COLLECT_EVERY_MS)
         self._timer.timeout.connect(self._collect)
         self._timer.start()
 
     def _collect(self) -> None:
+        if len(sys.modules) > self._modules + _FEW_MODULES:
+            self._modules = len(sys.modules)
+            gc.freeze()  # libraries live for good, and going through them would hold the window for 100 ms
         pairs = zip(gc.get_count(), gc.get_threshold(), strict=True)
         due = [generation for generation, (count, threshold) in enumerate(pairs) if count > threshold]
         if due:

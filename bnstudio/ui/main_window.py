@@ -12,6 +12,7 @@ from bnstudio.project.document import Document, Selection
 from bnstudio.project.entries import Cell
 from bnstudio.ui.analyses.explanations import ExplanationsPanel
 from bnstudio.ui.analyses.joint import JointPanel
+from bnstudio.ui.busy import show_busy
 from bnstudio.ui.canvas.canvas import Canvas
 from bnstudio.ui.canvas.keys import Keys
 from bnstudio.ui.commands import menus
@@ -45,6 +46,7 @@ from bnstudio.ui.workbench import Workbench
 from bnstudio_resources import FOLDER
 
 _USUAL_SIZE = QSize(1440, 900)
+_WARM_UP_AFTER_MS = 1500
 
 
 class MainWindow(QMainWindow):
@@ -113,6 +115,7 @@ class MainWindow(QMainWindow):
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         self.opening.offer_recovery()
         QTimer.singleShot(0, self, workspace.beliefs.start)
+        QTimer.singleShot(_WARM_UP_AFTER_MS, self, workspace.warm_up)
 
     @property
     def is_open(self) -> bool:
@@ -168,6 +171,7 @@ class MainWindow(QMainWindow):
 
     def _connect(self) -> None:
         controller = self.workspace.controller
+        controller.holding.connect(show_busy)
         controller.noticed.connect(self.toast.tell)
         controller.document_changed.connect(self.toast.withdraw_error)
         controller.document_opened.connect(self._show_canvas)

@@ -53,6 +53,7 @@ class _Reader(QTextBrowser):
     def __init__(self) -> None:
         super().__init__()
         configured(self, accessibleName="Page", openLinks=False)
+        self.page = ""
         self.anchorClicked.connect(self._follow)
         self.sourceChanged.connect(self._dress)
         theme.changed.connect(self.reload)
@@ -73,9 +74,10 @@ class _Reader(QTextBrowser):
         image.setDevicePixelRatio(ratio)
         return image
 
-    def _dress(self) -> None:
+    def _dress(self, source: QUrl) -> None:
         """Markdown has no style sheet, so the room round headings and in tables is set here."""
         document, colours, wanted = self.document(), theme.colours, None
+        self.page = source.fileName().removesuffix(".md")  # `source()` is still the one before
         document.setDocumentMargin(_MARGIN)
         edit = QTextCursor(document)
         edit.beginEditBlock()
@@ -94,7 +96,7 @@ class _Reader(QTextBrowser):
             if style.headingLevel():
                 style.setTopMargin(22 * (block.position() > 0))
                 style.setBottomMargin(6)
-                wanted = cursor if anchor_of(block.text()) == self.source().fragment() else wanted
+                wanted = cursor if anchor_of(block.text()) == source.fragment() else wanted
             elif style.hasProperty(style.Property.BlockCodeLanguage):
                 style.setBackground(QColor(colours.header))
                 style.setNonBreakableLines(False)
@@ -153,12 +155,12 @@ class Manual(Dialog):
         self.reader.setSource(QUrl.fromLocalFile(str(MANUAL / f"{page}.md")))
 
     def _turn(self, item: QTreeWidgetItem | None) -> None:
-        if item and (page := item.data(0, _PAGE)) and self.reader.source().fileName() != f"{page}.md":
+        if item and (page := item.data(0, _PAGE)) and self.reader.page != page:
             self.go_to(page)
             self._find()
 
-    def _mark(self, source: QUrl) -> None:
-        self.pages.setCurrentItem(self._items[source.fileName().removesuffix(".md")])
+    def _mark(self) -> None:
+        self.pages.setCurrentItem(self._items[self.reader.page])
 
     def _filter(self, text: str) -> None:
         """Only the pages that have every word stay listed."""
@@ -172,7 +174,7 @@ class Manual(Dialog):
         for number, pages in enumerate(CONTENTS.values()):
             self.pages.setRowHidden(number, self.pages.rootIndex(), set(pages).isdisjoint(found))
         show_text(self._nothing, "" if found else "No page has all these words.")
-        if text and found and self.reader.source().fileName().removesuffix(".md") not in found:
+        if text and found and self.reader.page not in found:
             self.go_to(found[0])
         self.reader.moveCursor(QTextCursor.MoveOperation.Start)
         self._find()

@@ -96,8 +96,11 @@ def image_of(picture: Picture, scale: float) -> QImage:
     x, y, width, height = picture.bounds
     scale = min(scale, math.sqrt(_MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
     image = QImage(math.ceil(width * scale), math.ceil(height * scale), QImage.Format.Format_RGB32)
-    image.fill(QColor(picture.background))
     with QPainter(image) as painter:
+        for top in range(
+            0, image.height(), 200
+        ):  # one call for all would keep the interpreter from the window
+            painter.fillRect(0, top, image.width(), 200, QColor(picture.background))
         paint_picture(painter, picture, scale, QPointF(-x, -y) * scale)
     return image
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QColor, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from bnstudio.project.drawing.colours import DARK, LIGHT, Colours, mix
+from bnstudio.ui.busy import show_busy
 from bnstudio_resources import FOLDER
 
 CHOICES = ("system", "light", "dark")
@@ -31,6 +32,7 @@ class _Theme(QObject):
             return
         application = QApplication.instance()
         assert isinstance(application, QApplication)
+        show_busy()
         application.setPalette(_palette(colours))
         application.setStyleSheet(_style_sheet(colours))
         qtawesome.reset_cache()

@@ -10,18 +10,17 @@ import sys
 import tempfile
 from pathlib import Path
 
-import features
-import stress
-
 sys.path.insert(1, str(Path(__file__).resolve().parents[1]))
 
 import diagnosis
+import features
 import inference
 import learning
 import ranks
 import reading
 import scoring
 import smoothing
+import stress
 import window
 
 PARTS = {

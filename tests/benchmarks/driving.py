@@ -1,5 +1,6 @@
 """The tests' user, outside pytest."""
 
+import os
 import time
 
 from PySide6.QtCore import QEvent
@@ -21,5 +22,6 @@ class _Waiting:
 
 def new_user(home):
     if not QApplication.instance():
+        os.environ["QT_LOGGING_RULES"] = "default.warning=false"  # off screen, each dialog has a remark
         prepare(QApplication(["bnstudio", "-platform", "offscreen"]))
     return User(_Waiting(), home)

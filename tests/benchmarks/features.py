@@ -16,6 +16,8 @@ from diagnosis import with_roles
 from measuring import in_child, milliseconds, print_table, timed
 
 import bnengine as bn
+from bnengine.formats.exchange import NetworkFile
+from bnengine.formats.registry import write_file
 from bnstudio.project import fitting_in, store
 from bnstudio.project.document import Document
 from bnstudio.project.examples import gallery
@@ -34,7 +36,12 @@ def prepare(folder, factor, seed):
         random_network(random, count, 3, 3, fewest_states=2, reach=8) for count in (NODES * factor, NODES)
     ]
     for name, network in zip(("large", "usual"), networks, strict=True):
-        store.save(fitting_in.placed(Document(with_roles(network)), bn.Progress()), folder / f"{name}.bnproj")
+        store.save(
+            fitting_in.placed(
+                Document(with_roles(network, [f"n{k}" for k in range(0, len(network), 10)])), bn.Progress()
+            ),
+            folder / f"{name}.bnproj",
+        )
     bn.write_network(networks[0], folder / "large.xdsl")
     bn.write_table(bn.sample(networks[1], ROWS * factor, seed=seed), folder / "cases.csv")
     bn.write_table(bn.sample(networks[1], ROWS * factor, gaps=0.1, seed=seed), folder / "gaps.csv")
@@ -61,7 +68,7 @@ def in_python(folder, rows):
     seen = {last.name: last.states[0]}
     return {
         "Open a GeNIe file": lambda: bn.read_network(folder / "large.xdsl"),
-        "Export a Netica file": lambda: bn.write_network(large, folder / "out.dne"),
+        "Export a Netica file": lambda: write_file(NetworkFile(large), folder / "out.dne"),
         "Beliefs": lambda: bn.Inference(large).query(seen),
         "Most probable explanation": lambda: bn.Inference(large).most_probable(seen, 5),
         "Diagnosis": lambda: bn.diagnose(large, seen),
@@ -108,7 +115,7 @@ def in_the_window(folder, rows):
     """Yields each feature with its time and its longest stall."""
     from driving import new_user
     from PySide6.QtCore import QPoint, Qt, QTimer
-    from PySide6.QtWidgets import QApplication, QDialog
+    from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
 
     from bnstudio.project import findings
     from bnstudio.project.continuous import type_finding
@@ -144,11 +151,14 @@ def in_the_window(folder, rows):
         return lambda: user.click_button(text)
 
     def file(name):
+        def choose():
+            dialog = QApplication.activeModalWidget()
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(folder / name))
+            dialog.accept()
+
         if name.startswith("out"):
             (folder / name).unlink(missing_ok=True)
-        return lambda: (
-            (dialog := QApplication.activeModalWidget()).selectFile(str(folder / name)) or dialog.accept()
-        )
+        return choose
 
     def show(name):
         workspace.file.adopt(store.load(folder / name))

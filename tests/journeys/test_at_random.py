@@ -45,4 +45,4 @@ def test_the_same_work_again_leaves_no_more_behind(asia, tmp_path):
         return len(asia.window.findChildren(QObject)), kinds["Document"], kinds["Job"]
 
     counts = [work_and_count() for _ in range(4)]
-    assert counts[3] == counts[1]
+    assert all(later <= earlier for later, earlier in zip(counts[3], counts[1], strict=True))

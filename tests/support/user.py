@@ -61,7 +61,9 @@ class User:
     def button(self, text):
         top = QApplication.activeModalWidget() or self.window
         shown = [widget for widget in top.findChildren(QAbstractButton) if widget.isVisible()]
-        return next(widget for widget in shown if text in (widget.text(), widget.accessibleName()))
+        found = [widget for widget in shown if text in (widget.text(), widget.accessibleName())]
+        assert found, f"no {text} among {[widget.text() for widget in shown]} in {top.windowTitle()}"
+        return found[0]
 
     def click_button(self, text):
         QTest.mouseClick(self.button(text), LEFT)

@@ -13,6 +13,7 @@ from bnengine.model.network import Network
 from bnstudio.control.importing import Import
 from bnstudio.control.jobs import Jobs
 from bnstudio.project.examples import SAMPLE_DATA
+from bnstudio.ui.busy import show_busy
 from bnstudio.ui.data_grid import DataGrid
 from bnstudio.ui.dialogs import FileChooser, show_list
 from bnstudio.ui.importing.column_editor import ColumnEditor
@@ -31,6 +32,7 @@ class DataPage(QWidget):
 
     def __init__(self, jobs: Jobs, chooser: FileChooser, network: Network | None = None) -> None:
         super().__init__()
+        show_busy()  # the wizard round it has hundreds of widgets
         self.source = source = Import(self, jobs, network)
         self._file, self.message = ElidedLabel("strong"), label(_WELCOME, "muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -20,7 +20,7 @@ from bnengine.model.table import ProbabilityTable
 from bnengine.progress import Progress
 
 USUAL_BINS = 5
-_CASES, _CASE_CELLS = 100_000, 30_000_000
+_CASES, _CASE_CELLS = 40_000, 30_000_000
 _ROOMY_TABLE = 200_000
 
 

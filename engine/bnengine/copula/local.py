@@ -85,7 +85,8 @@ class BetaMixture:
         return np.log((self.weights * beta_densities(scores, self._k)).sum(axis=1))
 
     def cdf(self, scores: Floats | float) -> Floats:
-        return (self.weights * betainc(self._first, self._first[::-1], ndtr(scores)[..., None])).sum(1)
+        parts = betainc(self._first, self._first[::-1], ndtr(scores)[..., None])
+        return self.weights @ parts if parts.ndim == 1 else (self.weights * parts).sum(axis=1)
 
     def _parts(self, weights: Floats, random: np.random.Generator) -> np.ndarray:
         rising = weights.cumsum(axis=1)
