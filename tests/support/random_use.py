@@ -105,7 +105,7 @@ def act(user, chance, folder):
         views = [
             each for each in window.findChildren(QAbstractItemView) if not each.visibleRegion().isEmpty()
         ]
-        if (view := chance.choice(views)).model().rowCount():
+        if views and (view := chance.choice(views)).model().rowCount():
             index = view.model().index(chance.randrange(view.model().rowCount()), 0)
             user.click(view.visualRect(index).center(), widget=view.viewport())
             if kind == "type" and not QApplication.activePopupWidget():
@@ -138,6 +138,7 @@ def check_beliefs(user):
 def use_at_random(user, chance, steps, folder):
     """Afterwards everything is undone, which must restore the start."""
     start = user.document
+    user.window.docks.reset()
     for step in range(steps):
         act(user, chance, folder)
         if step % 20 == 19:
