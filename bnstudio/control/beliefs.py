@@ -11,7 +11,7 @@ from bnengine.model.node import Node
 from bnengine.progress import Progress
 from bnstudio.control.controller import Controller
 from bnstudio.control.inference_thread import Answer, InferenceThread, Request
-from bnstudio.project.answers import Answers
+from bnstudio.project.answers import Answers, Engines
 from bnstudio.project.document import Document
 from bnstudio.project.drawing.cards import Reading, is_long
 
@@ -32,7 +32,7 @@ def _read(answers: Answers | None, node: Node) -> Reading:
 class Beliefs(QObject):
     changed = Signal()
 
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, engines: Engines) -> None:
         super().__init__(controller)
         self._controller = controller
         self._request = Request(0, controller.document, DEFAULT_METHOD, DEFAULT_SAMPLES, Progress())
@@ -43,7 +43,7 @@ class Beliefs(QObject):
         self._intervals: CredibleIntervals | None = None
         self._rankings: dict[int, tuple[float, ...]] = {}
         self._readings: dict[int, Reading] = {}
-        self._thread = InferenceThread(self)
+        self._thread = InferenceThread(self, engines)
         self._thread.answered.connect(self._receive)
         self._patience = QTimer(self, singleShot=True, interval=_GREY_AFTER_MS)
         self._patience.timeout.connect(self._go_stale)

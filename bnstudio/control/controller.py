@@ -108,6 +108,13 @@ class Controller(QObject):
     def report(self, error: BNError) -> None:
         self.noticed.emit(Notice(str(error), "error"))
 
+    def attempt(self, run: Callable[[], object]) -> None:
+        """Report a refusal instead of raising it."""
+        try:
+            run()
+        except BNError as error:
+            self.report(error)
+
     def select(self, selection: Selection) -> None:
         selection = selection.within(self.document)
         if selection != self.selection:

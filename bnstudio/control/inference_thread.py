@@ -2,7 +2,7 @@
 
 import threading
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QThread, Signal
@@ -13,7 +13,7 @@ from bnengine.inference.result import Posteriors
 from bnengine.model.network import Network
 from bnengine.progress import Progress
 from bnstudio.control.jobs import explained
-from bnstudio.project.answers import Answers, answered
+from bnstudio.project.answers import Answers, Engines, answered
 from bnstudio.project.document import Document
 
 if TYPE_CHECKING:
@@ -50,12 +50,12 @@ class InferenceThread(QThread):
 
     answered = Signal(object)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, engines: Engines) -> None:
         super().__init__(parent)
         self._changed = threading.Condition()
         self._waiting: Request | None = None
         self._closing = False
-        self._last: Answer | None = None
+        self._engines = engines
 
     def ask(self, request: Request) -> None:
         with self._changed:
@@ -87,18 +87,9 @@ class InferenceThread(QThread):
             self._engine.update(network)
             return self._engine
 
-        started, document, last = time.perf_counter(), request.document, self._last
-        if last and last.found and (course := last.found.course):
-            asked = last.request.document
-            if (
-                asked.network is document.network and asked.evidence == document.evidence
-            ):  # only the slice differs
-                return Answer(
-                    request, replace(last.found, posteriors=course.at(document.slice)), last.seconds
-                )
-        found = answered(document, engine_of, request.progress, request.samples)
-        self._last = Answer(request, found, time.perf_counter() - started)
-        return self._last
+        started = time.perf_counter()
+        found = answered(request.document, self._engines, request.progress, request.samples, engine_of)
+        return Answer(request, found, time.perf_counter() - started)
 
     def _is_wanted_within(self, seconds: float | None) -> bool:
         with self._changed:

@@ -27,9 +27,9 @@ class Workspace:
         self.home = home
         self.settings = QSettings(str(home / "settings.ini"), QSettings.Format.IniFormat)
         self.controller = Controller()
-        self.beliefs = Beliefs(self.controller)
-        self.jobs = Jobs(self.controller, self.controller.report)
         self.engines = Engines()
+        self.beliefs = Beliefs(self.controller, self.engines)
+        self.jobs = Jobs(self.controller, self.controller.report)
         self.problems = watch_problems(self.controller, self.jobs)
         self.checks = watch_checks(self.controller, self.jobs, self.engines)
         self.intervals = Intervals(self.controller, self.jobs, self.engines, self.beliefs)

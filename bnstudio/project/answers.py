@@ -23,11 +23,20 @@ if TYPE_CHECKING:
 
 
 class Engines:
-    """Keeps the last network compiled. It is for workers, of which several can query one engine at once."""
+    """Keeps the last network compiled, and the last course through time. It is for workers, several at once."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._last: Inference | None = None
+        self._tracking = threading.Lock()
+        self._course: tuple[Network, object, Course] | None = None
+
+    def course(self, document: Document, progress: Progress) -> Course:
+        network, evidence = document.network, document.evidence
+        with self._tracking:
+            if not (self._course and self._course[0] is network and self._course[1] == evidence):
+                self._course = network, evidence, bn.track(network, evidence, progress=progress)
+            return self._course[2]
 
     def of(self, network: Network) -> "Inference":
         refuse_if_dynamic(network)  # its engine would know the nodes by other names
@@ -52,9 +61,10 @@ class Answers:
 
 def answered(
     document: Document,
-    engine_of: "Callable[[Network], Inference]",
+    engines: Engines,
     progress: Progress,
     samples: int = DEFAULT_SAMPLES,
+    engine_of: "Callable[[Network], Inference] | None" = None,
 ) -> Answers:
     network = document.network
     if network.is_continuous:
@@ -64,9 +74,9 @@ def answered(
             densities=found,
         )
     if network.slices and len(network):
-        course = bn.track(network, document.evidence, progress=progress)
+        course = engines.course(document, progress)
         return Answers(course.at(document.slice), course=course)
-    engine = engine_of(network if len(network) else Network())
+    engine = (engine_of or engines.of)(network if len(network) else Network())
     posteriors = engine.query(document.evidence, progress)
     is_solved = network.is_influence_diagram and not posteriors.impossible
     return Answers(posteriors, bn.solve(engine, document.evidence, progress) if is_solved else None)

@@ -8,10 +8,9 @@ import numpy as np
 
 from bnengine.arrays import Flags, Floats, Ints
 from bnengine.errors import quoted
-from bnengine.files import PathLike
 from bnengine.model.evidence import Case, by_name
 from bnengine.model.meanings import fault_states
-from bnengine.model.network import Network, unused_name
+from bnengine.model.network import Network
 from bnengine.progress import Progress
 
 if TYPE_CHECKING:
@@ -48,18 +47,6 @@ class Scenarios:
             self.network.spans.values(), key=lambda span: (self.entered[span].any(), -spread[span].max())
         )
         return np.concatenate([np.arange(span.start, span.stop) for span in spans])
-
-    def write(self, path: PathLike, progress: Progress) -> None:
-        from bnengine.data.writing import Cells, write_columns  # loads pyarrow
-
-        rows = np.arange(len(self.beliefs))
-        nodes, states = zip(
-            *((node.name, state) for node in self.network for state in node.states), strict=True
-        )
-        columns: dict[str, Cells] = {"Node": (nodes, rows), "State": (states, rows)}
-        for name, beliefs in zip(self.names, self.beliefs.T, strict=True):
-            columns[unused_name(name, columns)] = beliefs.copy()
-        write_columns(columns, len(rows), path, progress)
 
 
 def compared(engine: "Inference", cases: Sequence[Case], progress: Progress) -> Scenarios:

@@ -43,7 +43,7 @@ def _diagram(document: Document, progress: Progress) -> Picture:
     progress.report("Drawing the diagram")
     return picture(
         document,
-        None if obstacle_to_beliefs(document.network) else answered(document, Engines().of, progress),
+        None if obstacle_to_beliefs(document.network) else answered(document, Engines(), progress),
     )
 
 

@@ -98,7 +98,7 @@ class MainWindow(QMainWindow):
             self,
             self.canvas,
             lambda: controller.document.network if self.is_open else None,
-            controller.report,
+            controller.attempt,
         )
         self._add_commands()
         self.statusBar().setSizeGripEnabled(False)

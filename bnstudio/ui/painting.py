@@ -33,6 +33,8 @@ def diagram_font(size: int, bold: bool = False) -> QFont:
     font.setPixelSize(size)
     font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # so that text scales with the zoom
+    for feature in ("calt", "liga"):  # their glyphs stand for other text, and could not be copied from a PDF
+        font.setFeature(QFont.Tag(feature), 0)
     return font
 
 

@@ -1,5 +1,8 @@
 """A list of sentences, which wrap."""
 
+import itertools
+from collections.abc import Iterable
+
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -7,6 +10,7 @@ from bnstudio.ui.cpt.model import Index
 from bnstudio.ui.sharing import as_shown, share
 from bnstudio.ui.widgets import configured
 
+MOST_LISTED = 300
 _PADDING, _ICON = 20, 30
 
 
@@ -20,6 +24,13 @@ class TextList(QListWidget):
         self.setResizeMode(self.ResizeMode.Adjust)
         self.setItemDelegate(_Rows(self))
         share(self, lambda: as_shown(self))
+
+    def show_lines(self, lines: Iterable[str], total: int) -> None:
+        """Only the first are listed, and the last line counts the others."""
+        self.clear()
+        self.addItems(list(itertools.islice(lines, MOST_LISTED)))
+        if total > self.count():
+            self.addItem(f"… and {total - self.count():,} more.")
 
 
 class _Rows(QStyledItemDelegate):

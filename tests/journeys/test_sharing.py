@@ -41,7 +41,12 @@ def test_sections_are_chosen_beside_a_preview_and_remembered(asia, tmp_path):
     asia.click_button("Target")
     asia.type("lung")
     asia.click_button("Cancel")
-    text = asia.report(tmp_path / "a.pdf")
+    asia.press("Ctrl+R")
+    asia.fill("Title", "<5 & others")
+    asia.click_button("Save as PDF…")
+    asia.choose_file(tmp_path / "a.pdf")
+    text = text_of_pdf(tmp_path / "a.pdf")
+    assert text.startswith("<5 & others") and asia.document.network.name == "Asia"
     assert (
         "Which numbers matter" in text
         and "Probability tables" not in text

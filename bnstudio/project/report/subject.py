@@ -30,16 +30,14 @@ class Subject:
         """None if no method can answer for this network. Raises if the evidence is impossible."""
         if obstacle_to_beliefs(self.network):
             return None
-        answers = answered(self.document, self.engines.of, self.progress)
+        answers = answered(self.document, self.engines, self.progress)
         answers.posteriors.check_possible()
         return answers
 
     @cached_property
     def priors(self) -> Answers | None:
         """None if they would only repeat the answers."""
-        return (
-            answered(clear(self.document), self.engines.of, self.progress) if self.document.evidence else None
-        )
+        return answered(clear(self.document), self.engines, self.progress) if self.document.evidence else None
 
     @property
     def is_exact(self) -> bool:

@@ -131,7 +131,7 @@ class CoursePanel(LiveAnalysis):
                 return {
                     name: np.eye(len(network[name].states))[states] for name, states in best.states.items()
                 }, remark
-            course = bn.track(network, document.evidence, progress=progress)
+            course = self.engines.course(document, progress)
             if (curves := course.smoothed if mode == "smoothed" else course.filtered) is None:
                 raise BNError("There is no filtering under do(), or when so many nodes link the slices.")
             return (

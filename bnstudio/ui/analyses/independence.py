@@ -18,7 +18,7 @@ from bnstudio.ui.analyses.choices import SetChoice
 from bnstudio.ui.analyses.live import CanvasAnalysis
 from bnstudio.ui.canvas.spotlight import Spotlight
 from bnstudio.ui.canvas.surface import Surface
-from bnstudio.ui.text_list import TextList
+from bnstudio.ui.text_list import MOST_LISTED, TextList
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import button, column, combo, label
 
@@ -195,13 +195,12 @@ class ReachPanel(CanvasAnalysis):
                 text = statement(node)
                 tags |= _tags(network.by_id[node].parents, "parent", "evidence")
                 tags |= _tags(separation.local_markov(network, node), "independent", "doing")
-            return text, Spotlight(tags=tags), [statement(node) for node in network.order[: 10 * _MOST_PATHS]]
+            return text, Spotlight(tags=tags), [statement(node) for node in network.order[:MOST_LISTED]]
 
         return work if nodes else None
 
     def present(self, document: Document, answer: tuple[str, Spotlight, list[str]]) -> str:
         self.sentence.setText(answer[0])
         self.canvas.show_spotlight(self, answer[1])
-        self.statements.clear()
-        self.statements.addItems(answer[2])
+        self.statements.show_lines(answer[2], len(document.network))
         return ""

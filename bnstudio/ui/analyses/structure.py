@@ -1,6 +1,5 @@
 """What the graph as a whole implies: its essential graph and size, and whether the data agrees with it."""
 
-import itertools
 import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -22,7 +21,7 @@ from bnstudio.ui.widgets import column, label
 if TYPE_CHECKING:
     from bnengine.learning.implications import Implication
 
-_MOST_LISTED, _LEVEL = 300, 0.05
+_LEVEL = 0.05
 _Essentials = tuple[set[Arc], list[tuple[int, int, int]]]
 
 
@@ -68,9 +67,8 @@ class EssentialPanel(CanvasAnalysis):
             f"and are drawn without a head. The blue arrows form {counted(len(colliders), 'v-structure')}; "
             "any others follow from them."
         )
-        self.colliders.clear()
-        for labels in ([network.by_id[node].label for node in each] for each in colliders[:_MOST_LISTED]):
-            self.colliders.addItem("{} → {} ← {}".format(*labels))
+        lines = ("{} → {} ← {}".format(*(network.by_id[node].label for node in each)) for each in colliders)
+        self.colliders.show_lines(lines, len(colliders))
         digits = sum(math.log10(len(node.states)) for node in network if node.is_chance)
         full = f"{round(10**digits) - 1:,}" if digits < 12 else f"about 10^{digits:.0f}"
         self.size_text.setText(
@@ -118,13 +116,15 @@ class ImplicationsPanel(LiveAnalysis):
             if answer
             else "The graph implies no independence among the nodes that have a column."
         )
-        self.statements.clear()
-        for each in itertools.islice(answer, _MOST_LISTED):
+
+        def line(each: "Implication") -> str:
             given = listing(network[name].label for name in each.given)
             claim = f"{network[each.first].label} is independent of {network[each.second].label}"
-            claim += given and f", given {given}"
             verdict = "Refuted" if each.adjusted < _LEVEL else "Not refuted"
-            self.statements.addItem(
-                f"{claim}\n{verdict}: p = {decimal(each.p_value, 2)} alone, and {decimal(each.adjusted, 2)} among all"
+            figures = (
+                f"p = {decimal(each.p_value, 2)}, or {decimal(each.adjusted, 2)} after Holm's correction"
             )
+            return f"{claim}{given and f', given {given}'}\n{verdict}: {figures}"
+
+        self.statements.show_lines(map(line, answer), len(answer))
         return ""

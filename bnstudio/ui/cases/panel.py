@@ -1,6 +1,5 @@
 """The cases dock: saved findings, each with what is expected of it and whether that is met."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -215,14 +214,8 @@ class CasesPanel(QWidget):
         if expected:
             self._controller.aim(self._controller.document.network.by_id[expected.node], expected.state)
 
-    def _guarded(self, run: Callable[[], object]) -> None:
-        try:
-            run()
-        except BNError as error:
-            self._controller.report(error)
-
     def _add_expectation(self) -> None:
-        self._guarded(partial(forms.ask_expectation, self, self._controller, self._current[0]))
+        self._controller.attempt(partial(forms.ask_expectation, self, self._controller, self._current[0]))
 
     def _edit(self) -> None:
         case, expected = self._chosen
@@ -268,12 +261,11 @@ class CasesPanel(QWidget):
     def compare(self) -> None:
         cases = self._controller.document.cases
         selected = [cases[place] for place in self._selected_places if self.isVisible()]
-        self._guarded(
+        self._controller.attempt(
             partial(
                 compare_cases,
                 self,
                 self._workspace,
-                self._exporting,
                 selected if len(selected) > 1 else cases,
             )
         )

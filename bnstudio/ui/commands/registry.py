@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar, QWidget
 
-from bnengine.errors import BNError
 from bnengine.model.network import Network
 from bnstudio.ui.picker import Choice
 from bnstudio.ui.theme import theme
@@ -57,10 +56,10 @@ class Registry(QObject):
         window: QWidget,
         canvas: QWidget,
         network: Callable[[], Network | None],
-        report: Callable[[BNError], None],
+        attempt: Callable[[Callable[[], object]], None],
     ) -> None:
         super().__init__(window)
-        self._window, self._canvas, self._network, self._report = window, canvas, network, report
+        self._window, self._canvas, self._network, self._attempt = window, canvas, network, attempt
         self._commands: list[Command] = []
         self.actions: dict[str, QAction] = {}
 
@@ -83,10 +82,7 @@ class Registry(QObject):
         (self._canvas if command.on_canvas else self._window).addAction(action)
 
         def run() -> None:
-            try:
-                command.run()
-            except BNError as error:
-                self._report(error)
+            self._attempt(command.run)
             self.refresh()
 
         action.triggered.connect(run)

@@ -216,9 +216,10 @@ class RuleOptions(QScrollArea):
         if showing is Showing.TABLE:
             return [table, _lines([("The gate is", output)]), row(*how_many, STRETCH), _lines(inputs)]
         columns = [column(_lines(inputs[first::_GATE_COLUMNS]), STRETCH) for first in range(_GATE_COLUMNS)]
-        spread = row(*columns, spacing=14)
+        holders = [configured(panel(each), maximumWidth=_WIDTH - 30) for each in columns]
+        spread = row(*holders, STRETCH, spacing=14)
         for place in range(_GATE_COLUMNS):
-            spread.setStretch(place, 1)
+            spread.setStretch(place, 100)
         heading = row(label("The gate is"), output, *how_many, STRETCH, table)
         return [heading, spread if inputs else label("Draw arcs from its inputs.", "muted")]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QScrollArea, QWidget
 
 from bnengine import files
 from bnengine.errors import BNError, counted
@@ -14,6 +14,7 @@ from bnengine.progress import Progress
 from bnstudio.control.jobs import Latest
 from bnstudio.control.workspace import Workspace
 from bnstudio.project.document import Document
+from bnstudio.project.edits import describe_network
 from bnstudio.project.report.blocks import Block
 from bnstudio.project.report.pages import Page, report_pages
 from bnstudio.project.report.sections import SECTIONS, report_blocks, title_of
@@ -86,7 +87,11 @@ class ReportDialog(Dialog):
         }
         self._lacks = {key: configured(label(role="muted", wrap=True), indent=22) for key in SECTIONS}
         self.sheets, self.status, self._bar = _Sheets(), label(role="muted", wrap=True), ProgressBar()
-        choices = column(spacing=5)
+        self.title = configured(
+            QLineEdit(title_of(self._document)), accessibleName="Title", placeholderText="Title"
+        )
+        self.title.editingFinished.connect(self._retitle)
+        choices = column(self.title, spacing=5)
         for key, box in self.boxes.items():
             choices.addLayout(column(box, self._lacks[key], spacing=0))
             box.clicked.connect(self._choose)
@@ -124,6 +129,12 @@ class ReportDialog(Dialog):
         workspace.controller.target_changed.connect(self._refresh)
         self.finished.connect(self._latest.cancel)
         self._refresh()
+
+    def _retitle(self) -> None:
+        """The title is the report's alone; the network keeps its name."""
+        if self.title.text().strip() != self._document.network.name:
+            self._document = describe_network(self._document, "name", self.title.text())
+            self._refresh()
 
     def _choose(self) -> None:
         left_out = [key for key, box in self.boxes.items() if box.isEnabled() and not box.isChecked()]
@@ -173,12 +184,12 @@ class ReportDialog(Dialog):
         self._say(str(error), "error")
 
     def _save(self, kind: str, suffixes: list[str]) -> None:
-        blocks, paper = self._blocks(), self._paper
+        self._retitle()
+        blocks, title, paper = self._blocks(), title_of(self._document), self._paper
 
         def write(document: Document, path: Path, progress: Progress) -> None:
             from bnstudio.project.report.markup import page  # jinja2 is slow to load
 
-            title = title_of(document)
             if suffixes == [".pdf"]:
                 write_pdf(
                     title,
@@ -190,9 +201,10 @@ class ReportDialog(Dialog):
             else:
                 files.write_text(path, page(title, blocks(progress)))
 
-        self._exporting.ask({kind: suffixes}, write, owner=self, when_chosen=self.accept)
+        self._exporting.ask({kind: suffixes}, write, title, owner=self, when_chosen=self.accept)
 
     def _print(self) -> None:
+        self._retitle()
         blocks, title = self._blocks(), title_of(self._document)
         self._exporting.print(
             self, lambda paper, progress: report_pages(title, blocks(progress), paper, progress), self.accept

@@ -56,6 +56,10 @@ class SequencesWizard(Wizard):
             None,
         )
         self._adopt = adopt
+        self.data.message.setText(
+            "Choose a table with one row for each time of each sequence.\nIt needs a column for the time or "
+            "the sequence's id, and one for each variable."
+        )
         self.subject, self.time = combo("Id column", {}), combo("Time column", {})
         self.algorithm, self.seed = (
             combo("Search", fields.titled({key: ALGORITHMS[key] for key in SEARCHES})),

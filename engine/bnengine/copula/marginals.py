@@ -134,7 +134,7 @@ def _family(kind: str) -> Any:
     return getattr(scipy.stats, _SCIPY_NAMES.get(kind, kind))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def scale_of(marginal: Marginal) -> Scale:
     return _Knots(marginal.numbers) if marginal.is_estimate else _Family(marginal)
 
