@@ -1,8 +1,10 @@
 """Starts and ends the application."""
 
+import ctypes
 import gc
 import logging.handlers
 import os
+import platform
 import signal
 import sys
 from contextlib import suppress
@@ -20,6 +22,7 @@ from bnstudio.ui.theme import theme
 
 _COLLECT_EVERY_MS = 500
 _FEW_MODULES = 30
+_M_ARENA_MAX = -8
 
 
 class GarbageCollector(QObject):
@@ -43,12 +46,19 @@ class GarbageCollector(QObject):
             gc.collect(due[-1])
 
 
+def _share_one_heap() -> None:
+    """glibc gives threads heaps of their own, each of which would keep what a job had freed: 30 MB or more."""
+    if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
 def prepare(application: QApplication) -> None:
     application.setApplicationName("BN Studio")
     application.setDesktopFileName("bnstudio")
     application.setStyle("Fusion")
     application.styleHints().colorSchemeChanged.connect(theme.follow_system)
     GarbageCollector(application)
+    _share_one_heap()
     sys.setswitchinterval(0.0005)  # a busy worker must hand the interpreter back within a frame
 
 

@@ -41,6 +41,7 @@ def rounds(scratch, seed):
                 resident,
             )
         ]
+    user.leave()
 
 
 def run(scratch, options):

@@ -125,7 +125,7 @@ def check_beliefs(user):
     user.settle()
     user.wait_until(lambda: beliefs.is_current)
     if beliefs.posteriors:
-        fresh = answered(user.document, Engines(), bn.Progress())
+        fresh = answered(user.document, Engines(), bn.Progress(), beliefs.samples)
         for node in user.document.network:
             shown, wanted = beliefs.reading(node), Reading.of(fresh, node.name, None)
             assert (
