@@ -2,6 +2,7 @@
 import re
 import shutil
 import sys
+from importlib import metadata
 from pathlib import Path
 
 from PyInstaller.depend.bindepend import get_imports
@@ -17,6 +18,12 @@ sys.path.insert(0, SPECPATH)
 from notices import write_notices
 
 SVG = ROOT / "resources/bnstudio_resources/icon.svg"
+# bnengine's front door imports by name. chardet is compiled, into a module whose name changes with each release.
+COMPILED = [
+    file.name.partition(".")[0]
+    for file in metadata.files("chardet")
+    if "__mypyc" in file.name and len(file.parts) == 1
+]
 
 
 def icon(suffix, size):
@@ -30,8 +37,12 @@ def icon(suffix, size):
 analysis = Analysis(
     [str(HERE / "launch.py")],
     pathex=[str(ROOT / folder) for folder in ("", "engine", "resources")],
-    datas=[*collect_data_files("bnstudio_resources"), (str(ROOT / "docs"), "bnstudio_resources/manual")],
-    hiddenimports=collect_submodules("bnengine"),  # its front door imports by name
+    datas=[
+        *collect_data_files("bnstudio_resources"),
+        *collect_data_files("chardet"),
+        (str(ROOT / "docs"), "bnstudio_resources/manual"),
+    ],
+    hiddenimports=[*collect_submodules("bnengine"), *collect_submodules("chardet"), *COMPILED],
     excludes=[
         "tkinter",
         "matplotlib",
@@ -51,7 +62,7 @@ analysis = Analysis(
 )
 # GTK's theme plugin would bring half a desktop with it, and the rest is for servers, devices and compilers.
 UNUSED = re.compile(
-    r"qgtk3|eglfs|qvnc|linuxfb|evdev|qtuio|[/\\_](flight|s3fs|gcsfs|azurefs|substrait)|pyarrow[/\\](include|src|tests)"
+    r"qgtk3|eglfs|qvnc|linuxfb|evdev|qtuio|[/\\_](flight|s3fs|gcsfs|azurefs)|pyarrow[/\\](include|src|tests)"
 )
 analysis.binaries, analysis.datas = (
     [each for each in part if not UNUSED.search(each[0])] for part in (analysis.binaries, analysis.datas)
@@ -59,11 +70,17 @@ analysis.binaries, analysis.datas = (
 if (
     sys.platform == "linux"
 ):  # system libraries lie at the top, and some came only for what has just been dropped
-    own = [source for name, source, _ in analysis.binaries if "/" in name or name.startswith("libpython")]
+    own = [
+        source
+        for name, source, kind in analysis.binaries
+        if "/" in name or kind == "EXTENSION" or name.startswith("libpython")
+    ]
     needed = {Path(name).name for source in own for name, _ in get_imports(source)} | {
         Path(each).name for each in own
     }
     analysis.binaries = [each for each in analysis.binaries if Path(each[0]).name in needed]
+# This hook loads Graphviz at the start. Its own copy of libxcb would then mix with Qt's, and crash the window.
+analysis.scripts = [each for each in analysis.scripts if each[0] != "pyi_rth_pygraphviz"]
 archive = PYZ(analysis.pure)
 picture = {"win32": lambda: icon(".ico", 256), "darwin": lambda: icon(".icns", 512)}.get(
     sys.platform, lambda: None
