@@ -10,7 +10,7 @@ import pytest
 from bnengine.errors import BNError
 from bnstudio.project import store
 from bnstudio.project.document import Document
-from support.documents import every_kind, full_document, through_time, workbench
+from support.documents import continuous, every_kind, full_document, through_time, workbench
 from support.shared import FIXTURES
 
 
@@ -112,3 +112,7 @@ store.save(document, sys.argv[1])
     assert subprocess.call([sys.executable, "-B", "-c", script, saved]) == -signal.SIGXFSZ
     assert [path.stat().st_size for path in saved.parent.glob(".*.tmp")] == [3000]
     assert store.load(saved) == full_document()
+
+
+def test_a_project_of_format_3_opens_whole():
+    assert store.load(FIXTURES / "format-3.bnproj") == continuous()

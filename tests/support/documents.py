@@ -10,6 +10,7 @@ from bnengine.graph.marks import Mark
 from bnengine.learning.assessment import Validation, assess
 from bnengine.learning.settings import FitRecord, LearningRecord
 from bnengine.model.accuracy import Accuracy
+from bnengine.model.continuous import Bernstein
 from bnengine.model.decisions import UTILITY_STATES, Decision, Utility, UtilitySum
 from bnengine.model.diagram import Diagram, Note, Placement
 from bnengine.model.evidence import Case, Claim, Expectation, Finding
@@ -145,3 +146,24 @@ def through_time():
 def without_time(network):
     nodes = (replace(node, transition=None, static=False, earlier_copy_of=None) for node in network)
     return replace(network, nodes=tuple(nodes), slices=0)
+
+
+def continuous():
+    """Each sort of marginal, copula and finding that a continuous network can have."""
+    network = bn.build_continuous(
+        {
+            "Rain": (bn.Marginal("kernel", (0.0, 0.0, 1.0, 4.0, -9.0, 0.0, 1.0, 2.5)), [], None),
+            "Heat": (bn.Marginal("normal", (12.0, 8.0)), ["Rain"], bn.Gaussian((-0.6,), 0.8)),
+            "Flow": (
+                bn.Marginal("gamma", (2.0, 0.0, 3.0)),
+                ["Rain", "Heat"],
+                Bernstein(np.array([[[0.4, 0.1]], [[0.1, 0.4]]])),
+            ),
+        }
+    )
+    rain, heat, flow = network
+    chosen = replace(flow, definition=replace(flow.continuous, choice="bernstein", stale=True))
+    findings = {flow.id: Finding.between(flow, 5, np.inf), heat.id: Finding.between(heat, -1.5, -1.5, True)}
+    cases = (Case("Dry", {rain.id: Finding.between(rain, 0, 0)}),)
+    diagram = Diagram({node.id: Placement(200 * node.id, 0) for node in network}, {})
+    return Document(network.with_nodes([chosen]), diagram, findings, cases=cases)

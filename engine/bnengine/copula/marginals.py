@@ -65,7 +65,7 @@ class _Knots(Scale):
         inner = np.interp([0.3, 0.7], [0, 1], scores[[0, -1]])
         tails = (values[[0, -1]] - np.interp(inner, scores, values)) / (scores[[0, -1]] - inner)
         runs = np.diff(values) / np.diff(scores)
-        self._runs = np.concatenate([tails[:1] * (runs[0] > 0), runs, tails[1:] * (runs[-1] > 0)])
+        self._runs = np.concatenate([[tails[0] if runs[0] else 0], runs, [tails[1] if runs[-1] else 0]])
         self._rate = self._runs[0] / values[0] if values[0] > 0 else 0
         self._heaps = {
             float(values[k]): (float(scores[k]), float(scores[k + 1])) for k in np.flatnonzero(runs == 0)
