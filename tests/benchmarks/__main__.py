@@ -33,6 +33,7 @@ PARTS = {
     "structure": learning.structure,
     "calibration": ranks.calibration,
     "continuous": ranks.continuous,
+    "gaussian": ranks.gaussian,
     "sachs": ranks.sachs,
     "features": features.run,
     "stress": stress.run,

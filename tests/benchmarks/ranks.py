@@ -5,7 +5,7 @@ from itertools import permutations
 
 import numpy as np
 import scipy.stats
-from measuring import print_header, print_row, print_table, timed
+from measuring import milliseconds, print_header, print_row, print_table, timed
 
 import bnengine as bn
 from support.measurements import nonlinear_columns, rejection_rate, skeleton_errors, table_of
@@ -114,4 +114,44 @@ def sachs(scratch, options):
             ]
         )
         print("  missed:", sorted(true - set(found)), file=sys.stderr)
+    print()
+
+
+def gaussian(scratch, options):
+    """Every posterior of a linear Gaussian network, beside pyAgrum's, which needs pandas and IPython installed."""
+    try:
+        from pyagrum import clg
+    except ImportError as error:
+        print(f"Skipped the Gaussian networks: {error}.\n")
+        return
+    print_header(["Gaussian nodes", "Ours, ms", "pyAgrum, ms", "Ratio", "Largest difference"])
+    for count in (10, 50, 200):
+        random, theirs, nodes = np.random.default_rng(options.seed), clg.CLG(), {}
+        for node in range(count):
+            parents = [f"v{k}" for k in random.permutation(np.arange(node)[-8:])[:2]]
+            slopes = (random.uniform(0.2, 0.6, len(parents)) * random.choice([-1, 1], len(parents))).tolist()
+            nodes[f"v{node}"] = bn.Marginal(), parents, bn.Gaussian(tuple(slopes))
+            theirs.add(clg.GaussianVariable(f"v{node}", 0, 1))
+            for parent, slope in zip(parents, slopes, strict=True):
+                theirs.addArc(parent, f"v{node}", slope)
+        network, evidence = bn.build_continuous(nodes), {f"v{count - 1}": 1.0, f"v{count // 2}": -1.0}
+        bn.densities(network)
+        ours, found = timed(bn.densities, network, evidence)
+        engine = clg.CLGVariableElimination(theirs)
+        engine.updateEvidence(evidence)
+        names = [name for name in nodes if name not in evidence]
+        seconds, answers = timed(list, map(engine.posterior, names))
+        gaps = (
+            (abs(each.mu() - found[k].mean), abs(each.sigma() - found[k].deviation))
+            for k, each in zip(names, answers, strict=True)
+        )
+        print_row(
+            [
+                str(count),
+                milliseconds(ours),
+                milliseconds(seconds),
+                f"{seconds / ours:.0f}x",
+                f"{max(map(max, gaps)):.0e}",
+            ]
+        )
     print()

@@ -9,7 +9,7 @@ import math
 import numpy as np
 from scipy.special import ndtr
 
-from bnengine.arrays import Floats
+from bnengine.arrays import Floats, frozen
 from bnengine.copula.density import given_parents
 from bnengine.copula.local import Normal
 from bnengine.copula.marginals import log_normal_density, scale_of
@@ -19,6 +19,7 @@ from bnengine.model.evidence import Evidence, Finding, as_finding
 from bnengine.model.network import Network, upstream
 
 _GRID = np.linspace(-8, 8, 4001)  # in deviations
+_BELL = frozen(np.diff(ndtr(_GRID)))
 _FARTHEST = 1e3  # a score past this is taken as impossible
 
 
@@ -181,7 +182,7 @@ class Posterior:
         """
         mean, left = float(self._means[place]), float(np.linalg.norm(self._loadings[place]))
         if place in self._unmoved:
-            return mean + left * _GRID, np.diff(ndtr(_GRID))
+            return mean + left * _GRID, _BELL
         ((ranged, (deviation, gains)),) = self._pinned.items()
         (low, high), centre, gain = self.bounds[ranged], self._means[[ranged]], float(gains[place])
         reach = np.sort(Normal(centre, deviation).quantiles_within(low, high, np.array([0.0, 1.0])))
