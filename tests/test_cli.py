@@ -212,10 +212,8 @@ def test_a_continuous_network_is_learned_asked_sampled_and_converted(run, tmp_pa
     exact = json.loads(run("infer", "a.bnproj", "-e", "v1=1.5", "--json").out)
     assert not exact["approximate"] and exact["posteriors"]["v1"]["mean"] == 1.5
     assert [exact["posteriors"]["v0"][key] for key in ("mean", "sd")] == pytest.approx([12.4, 1.2], abs=0.08)
-    outputs = {
-        run("infer", "a.bnproj", "-e", text).out for text in ("v1>1", "v1>=1", "v1=1..", "v1 = above 1")
-    }
-    assert len(outputs) == 1 and "[above 1]" in outputs.pop()
+    outputs = {run("infer", "a.bnproj", "-e", text).out for text in ("v1>=1", "v1=1..", "v1 = at least 1")}
+    assert len(outputs) == 1 and "[at least 1]" in outputs.pop()
     run("sample", "a.bnproj", "-n", 500, "-e", "v0=8..9", "-o", "cases.csv")
     drawn = bn.read_table(tmp_path / "cases.csv")
     assert (

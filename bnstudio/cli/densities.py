@@ -38,7 +38,7 @@ def described(document: Document, options: Namespace, progress: Progress) -> tup
             "log_evidence_error": sampled.log_evidence_error,
             "standard_errors": {name: {"mean": each.mean_error} for name, each in found.items()},
         }
-    headline = evidence_probability(found.log_evidence, found.approximate, document.has_values)
+    headline = evidence_probability(found.log_evidence, found.approximate, found.is_density)
     lines = [f"{headline}  (ln {found.log_evidence:.6g})"]
     for name, belief in found.items():
         lines += ["", name + (f"  [{evidence[name].text(network[name])}]" if name in evidence else "")]

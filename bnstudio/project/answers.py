@@ -58,6 +58,10 @@ class Answers:
     course: Course | None = None
     densities: "Densities | None" = None
 
+    @property
+    def is_density(self) -> bool:
+        return bool(self.densities and self.densities.is_density)
+
 
 def answered(
     document: Document,

@@ -32,6 +32,7 @@ _FORMS = (  # each with which of the numbers is the low end and which the high; 
     (rf"(?:from |between )?{_NUMBER} ?(?:to|and|\.\.\.?|…|–|-|:|;|, ) ?{_NUMBER}", 1, 2),
     (rf"[\[(] ?{_NUMBER} ?(?:;|, ) ?{_NUMBER} ?[\])]", 1, 2),
 )
+_STRICT = re.compile("[<>](?!=)|above|over|more|below|under|less")
 
 
 def parse_measurement(node: Node, text: str) -> Finding:
@@ -45,7 +46,13 @@ def parse_measurement(node: Node, text: str) -> Finding:
                 for group, beyond in zip(groups, (-math.inf, math.inf), strict=True)
             )
             if low is not None and high is not None:
-                return Finding.between(node, float(min(low, high)), float(max(low, high)), bool(doing))
+                return Finding.between(
+                    node,
+                    float(min(low, high)),
+                    float(max(low, high)),
+                    bool(doing),
+                    bool(_STRICT.match(plain)),
+                )
     raise BNError(
         f"{quoted(text.strip())} is no value or range for {quoted(node.label)}. Write 1.5, 1 to 2, >1 or <2."
     )
@@ -120,14 +127,17 @@ def discretised(document: Document, bins: int | None, progress: Progress) -> Doc
         if finding.value is not None:
             state = int(node.intervals.states_of(np.array([finding.value]))[0])
             return (Finding.intervened if finding.is_intervention else Finding.observed)(node, state)
-        low, high = finding.bounds
+        low, high = finding.limits
         edges = np.array([-np.inf, *node.intervals.edges[1:-1], np.inf])
-        whole, inside = (
-            np.diff([priors[node.name].probability(high=edge) for edge in each])
-            for each in (edges, edges.clip(low, high))
+        prior, starts = priors[node.name], np.nextafter(edges[:-1], np.inf)
+        whole = np.array(list(map(prior.probability, starts, edges[1:])))
+        inside = np.maximum(
+            list(map(prior.probability, np.maximum(starts, low), np.minimum(edges[1:], high))), 0
         )
-        touched = (edges[1:] > low) & (edges[:-1] < high)
-        return Finding.likelihood(node, (inside / whole).round(6) if inside.max() > 1e-5 else touched)
+        touched = (edges[1:] >= low) & (edges[:-1] < high)
+        return Finding.likelihood(
+            node, (inside / np.maximum(whole, 1e-12)).round(6) if inside.max() > 1e-5 else touched
+        )
 
     def each(own: Findings) -> Findings:
         return {node: converted(network.by_id[node], finding) for node, finding in own.items()}

@@ -201,7 +201,7 @@ def _findings(network: Network, entries: list[Json]) -> Findings:
         node, finding = network.by_id[entry["node"]], from_json(Finding, entry)
         if node.is_continuous or finding.bounds:
             low, high = finding.bounds
-            findings[node.id] = Finding.between(node, low, high, finding.is_intervention)
+            findings[node.id] = Finding.between(node, low, high, finding.is_intervention, finding.is_strict)
             continue
         findings[node.id] = finding = replace(
             finding, weights=Finding.likelihood(node, finding.weights).weights

@@ -127,11 +127,6 @@ class Document:
             for k, each in own.items()
         }
 
-    @property
-    def has_values(self) -> bool:
-        """Whether an exact number is observed, so that the evidence has a density and no probability."""
-        return any(each.value is not None and not each.is_intervention for each in self.findings.values())
-
     def has_beliefs_of(self, other: "Document") -> bool:
         return self.network is other.network and (self.findings, self.slice, self.timeline) == (
             other.findings,

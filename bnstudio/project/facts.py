@@ -16,7 +16,7 @@ from bnengine.model.network import Network
 from bnengine.model.node import Node, Role
 from bnengine.model.noisy_max import NoisyMax
 from bnengine.model.table import Deterministic, ProbabilityTable
-from bnstudio.project.numbers import measurement, percent
+from bnstudio.project.numbers import decimal, measurement
 
 
 def cases_text(cases: float) -> str:
@@ -71,7 +71,8 @@ def definition_text(network: Network, node: Node) -> str:
         return f"Interpolated between a best and a worst case, with the weights {listing(weights, 12)}."
     if isinstance(definition, Accuracy) and not definition.unfinished_count:
         figures = (
-            f"{name} of {percent(definition.values[cell])}" for name, cell in definition.named_cells.items()
+            f"{name} of {decimal(100 * definition.values[cell], 6, 100)}%"
+            for name, cell in definition.named_cells.items()
         )
         return f"A test with a {' and a '.join(figures)}."
     if isinstance(definition, Deterministic):

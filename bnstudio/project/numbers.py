@@ -81,6 +81,9 @@ def _to_scale(value: float, unit: float, digits: int) -> str:
 
 
 def mean_text(belief: Distribution) -> str:
+    if belief.heap is not None and not belief.is_known and belief.probability(belief.heap, belief.heap) > 0.1:
+        share = belief.probability(belief.heap, belief.heap)
+        return f"{share:.0%} at {measurement(belief.heap)}; mean {measurement(belief.mean, 3)}"
     mean, deviation = (
         _to_scale(each, belief.deviation, 2 + (belief.deviation >= 100))
         for each in (belief.mean, belief.deviation)
@@ -94,7 +97,9 @@ def belief_figures(belief: Distribution) -> list[tuple[str, str]]:
 
     if belief.is_known:
         return [("Value", text(belief.mean))]
+    heaps = [] if belief.heap is None else [belief.heap]
     return [
+        *((f"Exactly {measurement(each, 6)}", percent(belief.probability(each, each))) for each in heaps),
         ("Mean", text(belief.mean)),
         *[("Its error", f"± {measurement(belief.mean_error, 2)}")] * belief.approximate,
         ("Deviation", text(belief.deviation)),

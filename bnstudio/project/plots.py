@@ -7,6 +7,7 @@ import numpy as np
 
 from bnengine.arrays import Floats
 from bnengine.copula.distribution import Axis
+from bnengine.errors import quoted
 from bnengine.learning.assessment import Validation
 from bnstudio.project.drawing.charts import Chart, Series, axis_round
 
@@ -26,13 +27,13 @@ def _columns(points: Points) -> tuple[Floats, Floats]:
 
 def validation_charts(validation: Validation, state: int) -> tuple[Chart, Chart]:
     """The ROC curves, and the calibration."""
-    tried = list(enumerate(validation.assessments[:-1]))
+    tried, name = list(enumerate(validation.assessments[:-1])), quoted(validation.states[state])
     diagonal = Series("", np.array([0.0, 1]), np.array([0.0, 1]), "outline", width=1)
     rocs = (Series(each.title, *_columns(each.rocs[state]), k) for k, each in tried)
     calibrations = (Series(each.title, *_columns(each.calibrations[state]), k, "both") for k, each in tried)
     return (
-        Chart("False positive rate", "True positive rate", _UNIT, _UNIT, (diagonal, *rocs)),
-        Chart("Predicted probability", "Observed share", _UNIT, _UNIT, (diagonal, *calibrations)),
+        Chart(f"False positive rate for {name}", "True positive rate", _UNIT, _UNIT, (diagonal, *rocs)),
+        Chart(f"Predicted probability of {name}", "Observed share", _UNIT, _UNIT, (diagonal, *calibrations)),
     )
 
 

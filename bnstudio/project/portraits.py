@@ -75,6 +75,7 @@ def marginal_chart(document: Document, node: Node) -> Chart:
     if (numbers := _numbers(document, node)) is not None:
         edges = axis.values(np.linspace(0, 1, _BARS + 1))
         heights = np.histogram(numbers, edges)[0] * _BARS / max(np.count_nonzero(~np.isnan(numbers)), 1)
+        heights = heights if real.heap is None else np.minimum(heights, 1.6 * np.sort(heights)[-2] or 1)
         series.append(Series("Data", edges.repeat(2)[1:-1], heights.repeat(2), "arc", "area"))
     scores = np.linspace(-6, 6, 1201)
     bell = np.exp(-0.5 * np.square(scores[1:] / 2 + scores[:-1] / 2))

@@ -1,7 +1,7 @@
 """Ranked outcomes, each with a figure and a bar, for the window and the report alike."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from bnengine.errors import counted, quoted
@@ -9,7 +9,17 @@ from bnengine.model.network import Network
 from bnstudio.project import sentences
 from bnstudio.project.document import Document
 from bnstudio.project.drawing.colours import LIGHT
-from bnstudio.project.drawing.shapes import Box, Label, Picture, Rect, Shape, elided, text_width
+from bnstudio.project.drawing.shapes import (
+    Box,
+    Label,
+    Picture,
+    Point,
+    Rect,
+    Shape,
+    elided,
+    text_width,
+    wrapped,
+)
 from bnstudio.project.entries import cell_text
 from bnstudio.project.listing import Entry, Listing
 from bnstudio.project.numbers import amount, bits, decimal, percent
@@ -41,13 +51,20 @@ class Row(NamedTuple):
 
 
 class Ranked(NamedTuple):
-    """The `headings` are over the columns of each row's text, and then over its exact figures."""
+    """The `headings` are over the columns of each row's text, and then over its exact figures.
+
+    A picture of it has the `caption`. If the rows are only the first, `whole` gives all of them.
+    """
 
     headings: Sequence[str]
     rows: Sequence[Row]
     axis: float = 0.0
+    caption: str = ""
+    whole: Callable[[], Listing] | None = None
 
     def listing(self) -> Listing:
+        if self.whole:
+            return self.whole()
         width = len(self.headings)
         figures = ((row, row.exact or (row.figure,)) for row in self.rows)
         return Listing.of_rows(
@@ -73,7 +90,13 @@ class Ranked(NamedTuple):
         shapes.append(
             Box(Rect(left + _BARS * self.axis - 0.5, 10, 1, _LINE * len(rows) - 2), 0, colours.muted)
         )
-        return Picture(Rect(0, 0, right, 18 + _LINE * len(rows)), [((0, 0), shapes)], colours.surface)
+        lines = wrapped(self.caption, right - 24, 12) if self.caption else ()
+        caption = [Label(12, 18 + 17 * number, line, 12, colours.muted) for number, line in enumerate(lines)]
+        groups: list[tuple[Point, Sequence[Shape]]] = [
+            ((0, 0), caption),
+            ((0, top := 17 * len(lines) + 6 * bool(lines)), shapes),
+        ]
+        return Picture(Rect(0, 0, right, top + 18 + _LINE * len(rows)), groups, colours.surface)
 
 
 def faults(network: Network, found: "Assessment") -> Ranked:
@@ -105,7 +128,7 @@ def tests(network: Network, found: "Assessment") -> Ranked:
         )
         for test in found.tests
     ]
-    return Ranked(("Test", "Value", "Cost", "Information, bits"), rows)
+    return Ranked(("Test", "Bits, after cost", "Cost", "Information, bits"), rows)
 
 
 def repairs(network: Network, plan: "RepairPlan") -> Ranked:
@@ -139,7 +162,19 @@ def reasons(document: Document, found: "Reasons") -> Ranked:
                 ),
             )
         )
-    return Ranked(("Finding", "Factor on the odds", "Probability without it"), rows, 0.5)
+    return Ranked(
+        ("Finding", "Factor on the odds", "Probability without it"),
+        rows,
+        0.5,
+        sentences.reasons_summary(document, found),
+    )
+
+
+def _span(low: float, high: float) -> str:
+    """With the further digits that tell its ends apart."""
+    texts = ([f"{100 * end:.{digits}f}%" for end in (low, high)] for digits in range(2, 5))
+    usual = [percent(low), percent(high)]
+    return " – ".join(next((each for each in (usual, *texts) if each[0] != each[1]), usual))
 
 
 def tornado(network: Network, found: "Tornado") -> Ranked:
@@ -155,11 +190,9 @@ def tornado(network: Network, found: "Tornado") -> Ranked:
         )
         high, low = (swing.at_high - least) / width, (swing.at_low - least) / width
         exact = (swing.value, swing.low, swing.high, swing.at_low, swing.at_high)
-        rows.append(
-            Row(name, " – ".join(map(percent, ends)), high, tip=tip, key=cell, counter=low, exact=exact)
-        )
+        rows.append(Row(name, _span(*ends), high, tip=tip, key=cell, counter=low, exact=exact))
     headings = ("Number", "Value", "Lowered to", "Raised to", "Belief if lowered", "Belief if raised")
-    return Ranked(headings, rows, (found.probability - least) / width)
+    return Ranked(headings, rows, (found.probability - least) / width, tornado_summary(network, found))
 
 
 def tornado_summary(network: Network, found: "Tornado") -> str:

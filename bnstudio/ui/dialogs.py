@@ -9,11 +9,13 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QDialog,
     QFileDialog,
+    QHeaderView,
     QLayout,
     QLineEdit,
     QPlainTextEdit,
     QPushButton,
     QToolButton,
+    QTreeView,
     QWidget,
 )
 
@@ -167,6 +169,11 @@ class FileChooser:
         dialog = QFileDialog(owner, title, str(self._settings.value("folder", str(Path.home()))))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setNameFilters(filters)
+        if listed := dialog.findChild(QTreeView):  # Qt's own, where the system has none
+            dialog.resize(820, 500)
+            listed.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+            listed.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+            listed.header().setStretchLastSection(False)
         for name, icon in _ARROWS.items():  # Qt's own are black in any theme
             if arrow := dialog.findChild(QToolButton, name):
                 arrow.setIcon(theme.icon(icon))

@@ -47,10 +47,10 @@ class Docks:
             if not (isinstance(state, QByteArray) and self._window.restoreState(state, _ARRANGEMENT)):
                 self.reset()
 
-    def close_those_behind(self) -> None:
-        """Analyses that were opened for another project would pile up."""
-        for name, (dock, _, _, is_usual) in self._docks.items():
-            if self._out and not is_usual and name not in self._in_front:
+    def close_analyses(self) -> None:
+        """Analyses that were opened for another project would pile up, and take room from the canvas."""
+        for dock, _, _, is_usual in self._docks.values():
+            if self._out and not is_usual:
                 dock.hide()
 
     def put_away(self) -> None:

@@ -18,6 +18,7 @@ from bnstudio.project.answers import Engines, answered
 from bnstudio.project.document import Document
 from bnstudio.project.drawing.picture import picture
 from bnstudio.project.drawing.shapes import Picture
+from bnstudio.project.drawing.spotlight import Spotlight
 from bnstudio.project.drawing.svg import svg
 from bnstudio.project.report.pages import Page, Size, picture_page
 from bnstudio.ui.dialogs import FileChooser
@@ -39,11 +40,12 @@ def write_picture(drawing: Picture, path: Path, progress: Progress) -> None:
         write_pdf(path.stem, [picture_page(drawing, size_of(paper := usual_paper()))], paper, path, progress)
 
 
-def _diagram(document: Document, progress: Progress) -> Picture:
+def _diagram(document: Document, spotlight: Spotlight, progress: Progress) -> Picture:
     progress.report("Drawing the diagram")
     return picture(
         document,
         None if obstacle_to_beliefs(document.network) else answered(document, Engines(), progress),
+        spotlight=spotlight,
     )
 
 
@@ -65,10 +67,12 @@ class Exporting:
     def network(self, kind: Format) -> None:
         self.ask({kind.title: [*kind.extensions, f"{kind.extensions[0]}.gz"]}, transfer.write_document)
 
-    def diagram(self, kind: str) -> None:
+    def diagram(self, kind: str, spotlight: Spotlight) -> None:
         self.ask(
             {PICTURES[kind]: [f".{kind}"]},
-            lambda document, path, progress: write_picture(_diagram(document, progress), path, progress),
+            lambda document, path, progress: write_picture(
+                _diagram(document, spotlight, progress), path, progress
+            ),
         )
 
     def ask(
@@ -90,9 +94,11 @@ class Exporting:
 
         self.chooser.to_save("Export", kinds, name or self._workspace.file.name, start, owner)
 
-    def print_diagram(self, owner: QWidget) -> None:
+    def print_diagram(self, owner: QWidget, spotlight: Spotlight) -> None:
         document = self.document
-        self.print(owner, lambda paper, progress: [picture_page(_diagram(document, progress), paper)])
+        self.print(
+            owner, lambda paper, progress: [picture_page(_diagram(document, spotlight, progress), paper)]
+        )
 
     def print(
         self,
@@ -123,7 +129,12 @@ class Exporting:
                 when_chosen()
                 self._workspace.jobs.run(
                     send,
-                    lambda _: self._workspace.controller.noticed.emit(Notice("Sent to the printer.", "done")),
+                    lambda _: self._workspace.controller.noticed.emit(
+                        Notice(
+                            "Printed to the file." if printer.outputFileName() else "Sent to the printer.",
+                            "done",
+                        )
+                    ),
                 )
 
         dialog.finished.connect(start)

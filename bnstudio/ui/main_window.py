@@ -84,6 +84,8 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(centre)
         self.toast = Toast(centre)
         self.docks = Docks(self, settings)
+        # Connected before the panels are, since some of them open themselves for the new project.
+        workspace.controller.document_opened.connect(self.docks.close_analyses)
         self.docks.add("Evidence", self.evidence, Area.LeftDockWidgetArea, 244)
         self.docks.add("Inspector", self.inspector, Area.RightDockWidgetArea, 258)
         self.docks.add("Probability table", self.table, Area.BottomDockWidgetArea, 222)
@@ -125,7 +127,9 @@ class MainWindow(QMainWindow):
         workspace, commands = self.workspace, self.commands
         anytime = partial(Command, needs=Needs.NOTHING)
         commands.add(
-            file_commands(self, workspace, self.opening, self.saving, self.exporting, self._close_project)
+            file_commands(
+                self, workspace, self.canvas, self.opening, self.saving, self.exporting, self._close_project
+            )
         )
         commands.add(edit_commands(self.canvas))
         commands.add(arrange_commands(self.canvas, workspace.jobs))
@@ -201,7 +205,6 @@ class MainWindow(QMainWindow):
     def _show_canvas(self) -> None:
         self.toast.hide()
         self._pages.setCurrentWidget(self.canvas)
-        self.docks.close_those_behind()
         self.docks.bring_out()
         self._toolbar.show()
         self.canvas.setFocus()

@@ -69,7 +69,7 @@ class _Reader(QTextBrowser):
         if kind != QTextDocument.ResourceType.ImageResource.value:
             return super().loadResource(kind, name)
         image, ratio = QImage(str(MANUAL / "images" / QUrl(name).fileName())), self.devicePixelRatioF()
-        width = min(_PICTURE_WIDTH, image.width(), self.width() - 3 * _MARGIN)
+        width = min(_PICTURE_WIDTH, round(image.width() / ratio**0.7), self.width() - 3 * _MARGIN)
         image = image.scaledToWidth(round(width * ratio), Qt.TransformationMode.SmoothTransformation)
         image.setDevicePixelRatio(ratio)
         return image
@@ -88,7 +88,8 @@ class _Reader(QTextBrowser):
             look.setBorder(1)
             look.setBorderCollapse(True)
             look.setCellPadding(5)
-            look.setBottomMargin(10)
+            look.setTopMargin(8)
+            look.setBottomMargin(12)
             table.setFormat(look)
         block = document.begin()
         while block.isValid():
@@ -97,6 +98,9 @@ class _Reader(QTextBrowser):
                 style.setTopMargin(22 * (block.position() > 0))
                 style.setBottomMargin(6)
                 wanted = cursor if anchor_of(block.text()) == source.fragment() else wanted
+            elif block.text() == "\N{OBJECT REPLACEMENT CHARACTER}":
+                style.setTopMargin(10)
+                style.setBottomMargin(10)
             elif style.hasProperty(style.Property.BlockCodeLanguage):
                 style.setBackground(QColor(colours.header))
                 style.setNonBreakableLines(False)
@@ -174,8 +178,15 @@ class Manual(Dialog):
         for number, pages in enumerate(CONTENTS.values()):
             self.pages.setRowHidden(number, self.pages.rootIndex(), set(pages).isdisjoint(found))
         show_text(self._nothing, "" if found else "No page has all these words.")
-        if text and found and self.reader.page not in found:
-            self.go_to(found[0])
+        if text and found:  # to the page that has them together most often
+            self.go_to(
+                max(
+                    found,
+                    key=lambda page: " ".join(self._texts[page].casefold().split()).count(
+                        text.casefold().strip()
+                    ),
+                )
+            )
         self.reader.moveCursor(QTextCursor.MoveOperation.Start)
         self._find()
 

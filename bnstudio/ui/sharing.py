@@ -15,6 +15,8 @@ from bnstudio.ui.exporting import Exporting, write_picture
 from bnstudio.ui.painting import image_of
 from bnstudio.ui.widgets import popup_menu
 
+EXACT = Qt.ItemDataRole.UserRole + 100  # under which a cell can keep all the digits of its number
+
 
 class Sharing(QObject):
     """A child of the main window, through which its tables and plots reach the clipboard and files."""
@@ -106,6 +108,8 @@ def as_shown(view: QAbstractItemView) -> Listing:
 
     def entry(row: int, place: int) -> Entry:
         index = model.index(row, place)
+        if isinstance(exact := index.data(EXACT), float):
+            return exact
         text, alignment = str(index.data() or ""), index.data(Qt.ItemDataRole.TextAlignmentRole)
         number = (
             number_in(text.removesuffix("%"))

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSlider, QWidget
 
 from bnengine.progress import Progress
@@ -52,6 +53,8 @@ class WalkthroughDialog(Dialog):
         )
         self.fill_screen(1000, 690)
         self.place.valueChanged.connect(self._show)
+        for keys, by in (("Left", -1), ("Right", 1)):
+            QShortcut(QKeySequence(keys), self, partial(self._move, by))
         self._show(0)
         self._next.setFocus()
 

@@ -11,6 +11,7 @@ from bnengine.copula.marginals import fit_marginal, scale_of
 from bnengine.data.table import Column, DataTable
 from bnengine.edits import structure
 from bnengine.model.continuous import MARGINALS, Bernstein, Continuous
+from bnengine.model.evidence import Finding
 from support.measurements import table_of
 
 NORMAL = bn.Marginal()
@@ -225,6 +226,13 @@ def test_a_heap_of_zeros_keeps_its_probability(kind):
     assert drawn.min() == 0 == prior.quantile(0.5)
     given = bn.densities(network, {"rain": 0})
     assert (given["x"].mean, np.exp(given.log_evidence)) == approx((x[rain == 0].mean(), dry), abs=0.05)
+    wet = bn.densities(network, {"rain": Finding.between(network["rain"], 0, np.inf, is_strict=True)})
+    assert (wet["x"].mean, np.exp(wet.log_evidence)) == approx((x[rain > 0].mean(), 1 - dry), rel=0.1)
+    assert (
+        prior.heap == 0
+        and not given.is_density
+        and bn.densities(network, {"rain": (0, None)}).log_evidence == approx(0)
+    )
     discrete = bn.discretise(network)
     assert discrete["rain"].states[0] == "up to 0" and bn.Inference(discrete).query()["rain"][0] == approx(
         dry, abs=0.02

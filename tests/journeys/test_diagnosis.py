@@ -275,7 +275,7 @@ def test_a_reliability_engineer(user):
     ]
     user.press("Ctrl+M")
     assert shown(user.window.explanations.ranking)[0][1] == "50.0%"
-    assert dict(shown(user.window.explanations.states))["Seal"] == "failed"
+    assert dict(shown(user.window.explanations.states))["Seal"] == "failed (fault)"
 
     user.command("repair first")
     repairs = bench.repairs

@@ -60,7 +60,7 @@ def test_the_first_model(user, picture, tmp_path):
     user.press("Ctrl+Shift+Y")
     user.command("fit")
     picture("first-why")
-    assert "Posteriors" in user.report(tmp_path / "first.pdf")
+    assert "Belief" in user.report(tmp_path / "first.pdf")
 
 
 def test_diagnosis_scenarios_and_the_report(user, picture):

@@ -126,7 +126,7 @@ def test_every_kind_of_node_can_be_selected_reported_and_saved(user, tmp_path):
         user.window.grab()
         shown[node.name] = user.window.inspector.facts.text()
     assert "noisy-OR" in shown["Noisy"] and "knowing Gate" in shown["Act"] and "0.5 × Gain" in shown["Total"]
-    assert "Posteriors" not in (page := user.report(tmp_path / "kinds.html")) and "Utility" in page
+    assert "Belief" not in (page := user.report(tmp_path / "kinds.html")) and "Utility" in page
     user.click(user.at("Noisy"))
     user.define_as("Table")
     assert user.document.network["Noisy"].definition == every_kind().network["Noisy"].table

@@ -1,8 +1,10 @@
 """Reports, tables, plots and the manual, on their way out of the window."""
 
 import csv
+import re
 from xml.etree import ElementTree
 
+import numpy as np
 from PySide6.QtCore import QPoint, QUrl
 from PySide6.QtGui import QContextMenuEvent, QImage
 from PySide6.QtPrintSupport import QPrintDialog
@@ -12,10 +14,13 @@ from pytest import approx
 
 import bnengine as bn
 from bnstudio.project import edits
+from bnstudio.ui.importing.histogram import CutsHistogram
 from bnstudio.ui.manual import Manual
 from bnstudio.ui.reports.dialog import ReportDialog
+from support.networks import random_network
 from support.reports import pages_of_pdf, text_of_pdf
 from support.steps import click_line
+from support.user import CONTROL
 
 
 def from_menu(user, widget, text):
@@ -46,7 +51,7 @@ def test_sections_are_chosen_beside_a_preview_and_remembered(asia, tmp_path):
     asia.click_button("Save as PDF…")
     asia.choose_file(tmp_path / "a.pdf")
     text = text_of_pdf(tmp_path / "a.pdf")
-    assert text.startswith("<5 & others") and asia.document.network.name == "Asia"
+    assert text.startswith("<5 & others") and asia.document.network.name == "<5 & others"
     assert (
         "Which numbers matter" in text
         and "Probability tables" not in text
@@ -148,3 +153,37 @@ def test_the_manual_opens_offline_and_is_searched(user):
         manual.reader.toPlainText().startswith("Benchmarks")
         and manual.reader.verticalScrollBar().value() > 1000
     )
+
+
+def test_a_long_report_lists_where_its_sections_start(user, tmp_path):
+    bn.write_network(random_network(np.random.default_rng(0), nodes=60, fewest_states=2), tmp_path / "a.bif")
+    user.open(tmp_path / "a.bif")
+    start = int(re.search(r"Probability tables (\d+)", user.report(tmp_path / "a.pdf"))[1])
+    assert start > 3 and "Probability tables" in " ".join(
+        pages_of_pdf(tmp_path / "a.pdf")[start - 1].extract_text().split()
+    )
+
+
+def test_the_exported_diagram_shows_what_an_analysis_shows(asia, tmp_path):
+    asia.click(asia.at("asia"))
+    asia.click(asia.at("smoke"), CONTROL)
+    asia.command("are these independent")
+    asia.command("diagram as SVG")
+    asia.choose_file(tmp_path / "a.svg")
+    assert "collider: blocks" in (tmp_path / "a.svg").read_text("utf-8")
+
+
+def test_a_histogram_of_cuts_is_copied_with_every_row_in_it(user, tmp_path):
+    numbers = np.random.default_rng(0).lognormal(0, 1.5, 300)
+    (tmp_path / "doses.csv").write_text(
+        "\n".join(["Dose,Ill", *(f"{dose:.3f},{dose > 1}" for dose in numbers)])
+    )
+    user.click_button("Learn from data…")
+    user.click_button("Choose a file…")
+    user.choose_file(tmp_path / "doses.csv")
+    histogram = (QApplication.activeModalWidget() or user.window).findChild(CutsHistogram)
+    from_menu(user, histogram, "Copy the table")
+    corners = [float(line.split("\t")[2]) for line in QApplication.clipboard().text().splitlines()[1:]]
+    assert sum(corners[::2]) == approx(1)
+    from_menu(user, histogram, "Copy as a picture")
+    assert QApplication.clipboard().image().width() == 960

@@ -92,6 +92,6 @@ def test_awkward_data_gives_a_network_that_does_everything(seed):
     whole = ~np.isnan(sum(columns.values()))
     assert np.isfinite(bn.log_density(learned.network, table)[whole]).all()
     a, b = (float(random.choice(columns[name][whole])) for name in "ab")
-    document = type_finding(type_finding(document, 0, repr(a)), 1, f"<{b!r}")
+    document = type_finding(type_finding(document, 0, repr(a)), 1, f"<={b!r}")
     assert "nan" not in html_of(document).replace("dominant", "")
     assert not bn.Inference(discretised(document, None, bn.Progress()).network).query().impossible

@@ -117,7 +117,7 @@ def legend(remarks: Collection[Remark]) -> str:
         ),
         (
             any(remark.confidence is not None for remark in remarks),
-            "A percentage: how many resamples had that edge. An arc with none was in all.",
+            "A percentage: how many resamples had that edge. An arc without one was in every resample.",
         ),
         (
             any(remark.strength is not None for remark in remarks),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bnengine.data.levels import numeric_levels
+from bnengine.data.levels import mean_and_deviation, numeric_levels
 from bnengine.model.decisions import Utility
 from bnengine.model.diagram import Placement
 from bnengine.model.evidence import Finding, FindingKind
@@ -266,10 +266,9 @@ def card_rows(node: Node, reading: Reading, colours: Colours) -> list[Shape]:
     footers = _remarks(node, reading.worth)
     if is_long(node):
         footers.append(f"{len(node.states) - len(states):,} more states")
-    if beliefs and (levels := numeric_levels(node)):
-        mean = sum(p * level for p, level in zip(beliefs, levels, strict=True))
-        deviation = math.sqrt(sum(p * (level - mean) ** 2 for p, level in zip(beliefs, levels, strict=True)))
-        footers.append(f"mean {'≈' * bool(reading.errors)}{mean:.4g} ± {deviation:.2g}")
+    if beliefs and numeric_levels(node):
+        mean, deviation = mean_and_deviation(node, beliefs)
+        footers.append(f"mean {'≈' * bool(reading.errors)}{mean:.4g} ± {numbers.measurement(deviation, 2)}")
     for row, text in enumerate(footers, len(states)):
         text = elided(text, width - PAD, 11)
         shapes.append(Label(width / 2, HEADER + 5 + ROW * (row + 0.5), text, 11, colours.muted, 0.5))

@@ -90,10 +90,11 @@ def chart_picture(chart: Chart, width: float = 480, height: float = 300, keyed: 
     area = Rect(left, 24 if chart.up else 8, width - left - 14, height - (64 if chart.up else 48))
 
     def at(xs: Floats, ys: Floats) -> tuple[tuple[float, float], ...]:
-        return tuple(
-            (area.x + area.width * chart.x.place(x), area.y + area.height * (1 - chart.y.place(y)))
-            for x, y in zip(xs.tolist(), ys.tolist(), strict=True)
+        across, down = (
+            area.x + area.width * chart.x.places(xs),
+            area.y + area.height * (1 - chart.y.places(ys)),
         )
+        return tuple(zip(across.tolist(), down.tolist(), strict=True))
 
     floor, ink = area.y + area.height, colours.muted
     shapes: list[Shape] = [

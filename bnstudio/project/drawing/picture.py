@@ -10,6 +10,7 @@ from bnstudio.project.drawing.colours import LIGHT, Colours
 from bnstudio.project.drawing.notes import note_rect, note_shapes
 from bnstudio.project.drawing.routing import Obstacles, bow, route
 from bnstudio.project.drawing.shapes import Picture, Point, Rect, Shape
+from bnstudio.project.drawing.spotlight import Spotlight, tagged
 
 _MARGIN = 24
 
@@ -32,6 +33,7 @@ def picture(
     colours: Colours = LIGHT,
     titles_only: bool = False,
     arcs: Mapping[Arc, tuple[Remark, str]] | None = None,
+    spotlight: Spotlight | None = None,
 ) -> Picture:
     """With `titles_only`, cards are drawn for a thumbnail. `arcs`, with their colours, replace the network's."""
     network, diagram = document.network, document.diagram
@@ -41,11 +43,14 @@ def picture(
         ((note.x, note.y), note_shapes(note, colours)) for note in diagram.notes.values()
     ]
     if arcs is None:
-        arcs = {arc: (document.shown_remarks.get(arc, Remark()), "") for arc in drawn_arcs(network)}
+        remarks = (spotlight or Spotlight()).over(document.shown_remarks)
+        arcs = {arc: (remarks.get(arc, Remark()), "") for arc in drawn_arcs(network)}
     for arc, (remark, colour) in arcs.items():
         parent, child = (rects[node] for node in ends(arc))
         points = bow(parent, child) if arc[0] < 0 else route(parent, child, obstacles)
         groups.append(((0, 0), marked_arc(points, remark, colours, 1.8 if titles_only else 1, colour)))
+    for tagged_node, tag in spotlight.tags.items() if spotlight else ():
+        groups.append(((0, 0), tagged(rects[tagged_node], tag, colours, 1)))
     for node in network:
         placement, finding = diagram.placements[node.id], document.findings.get(node.id)
         shapes = (cards.summary_face if titles_only else cards.card_face)(node, placement, finding, colours)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 import bnengine as bn
-from bnengine.errors import counted, listing
+from bnengine.errors import listing
 from bnstudio.project import numbers, rankings, sentences
 from bnstudio.project.answers import Answers, policy_rows
 from bnstudio.project.drawing.cards import Reading
@@ -34,7 +34,7 @@ def _findings(subject: Subject) -> Iterator[Block]:
     ]
     yield Table([*["Slice"] * bool(network.slices), "Finding", "Value"], rows[:_FINDINGS])
     found = subject.answers.posteriors
-    chance = numbers.evidence_probability(found.log_evidence, found.approximate, document.has_values)
+    chance = numbers.evidence_probability(found.log_evidence, found.approximate, subject.answers.is_density)
     more = f"These are the first {_FINDINGS} of {len(rows):,} findings. " * (len(rows) > _FINDINGS)
     yield from texts(f"{more}{chance}, whose natural logarithm is {found.log_evidence:.6g}.", kind="muted")
 
@@ -54,6 +54,9 @@ def _diagnosis(subject: Subject) -> Iterator[Block]:
     engine, evidence = subject.engines.of(network), document.evidence
     found = bn.diagnose(engine, evidence, progress=progress)
     leading = [fault for fault in found.faults if fault.probability][: _EXPLAINED if evidence else 0]
+    leading = leading[:1] + [
+        fault for fault in leading[1:] if not math.isclose(fault.probability, fault.prior, rel_tol=0.1)
+    ]
     explained = [bn.reasons(engine, *fault.hypothesis, evidence, progress) for fault in leading]
     required = listing((network[name].label for name in found.required), 50)
     conflict = sentences.conflict_warning(document, explained[0]) if explained else ""
@@ -91,7 +94,7 @@ def beliefs(subject: Subject) -> Iterator[Block]:
     assert answers
     yield from _decisions(subject, answers)
     yield from _course(subject, answers)
-    yield Heading("Posteriors" + f" in slice {subject.document.slice}" * bool(answers.course))
+    yield Heading("Beliefs" + f" in slice {subject.document.slice}" * bool(answers.course))
     yield from texts(
         *cautions(subject.document, answers.densities.extrapolated if answers.densities else ()),
         kind="warning",
@@ -187,7 +190,7 @@ def scenarios(subject: Subject) -> Iterator[Block]:
                 node.label * (not state),
                 node.state_labels[state],
                 *(
-                    "–" if math.isnan(belief) else "• " * entered + numbers.percent(belief)
+                    "–" if math.isnan(belief) else "• " * (entered and belief > 0) + numbers.percent(belief)
                     for belief, entered in zip(
                         found.beliefs[row].tolist(), found.entered[row].tolist(), strict=True
                     )
@@ -247,8 +250,7 @@ def sensitivity(subject: Subject) -> Iterator[Block]:
     ]:
         yield Heading("Which observations would tell most", 3)
         yield from texts(
-            f"The share of the doubt about {network[node].label} that each of "
-            f"{counted(len(informants[:_TESTS]), 'node')} would remove, on average."
+            f"The share of the doubt about {network[node].label} that each would remove, on average."
         )
         rows: list[list[str | Bar]] = [
             [

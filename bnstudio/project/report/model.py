@@ -27,12 +27,19 @@ _PLOTTED_STATES = 12
 
 def diagram(subject: Subject) -> Iterator[Block]:
     yield Heading("Diagram")
-    yield Diagram(picture(subject.document, subject.answers))
     yield from texts(legend(subject.document.shown_remarks.values()), kind="muted")
+    yield Diagram(picture(subject.document, subject.answers))
 
 
 def dictionary(subject: Subject) -> Iterator[Block]:
     network, has_sources = subject.network, any(node.source for node in subject.network)
+
+    told = {node.id: facts(network, node)[node.is_continuous :] for node in network}
+    common = [
+        fact
+        for fact in told[network.nodes[0].id]
+        if len(told) > 1 and all(fact in own for own in told.values())
+    ]
 
     def row(node: Node) -> list[str]:
         states = (
@@ -43,13 +50,14 @@ def dictionary(subject: Subject) -> Iterator[Block]:
             else ", ".join(node.state_labels[:30]) + ", …" * (len(node.states) > 30)
         )
         about = "\n".join(
-            filter(None, [node.description, " ".join(facts(network, node)[node.is_continuous :])])
+            filter(None, [node.description, " ".join(fact for fact in told[node.id] if fact not in common)])
         )
         parents = "\n".join(parent.label for parent in network.parents_of(node))
         name = node.label + f"\n({node.name})" * (node.label != node.name)
         return [name, states, parents, about, *[node.source] * has_sources]
 
     yield Heading("Nodes")
+    yield from texts(f"Of every node: {' '.join(common)}" * bool(common), kind="muted")
     table = Table(
         ["Node", "States", "Parents", "Meaning", *["Source"] * has_sources], list(map(row, network))
     )
@@ -57,7 +65,7 @@ def dictionary(subject: Subject) -> Iterator[Block]:
     yield Table(
         [table.headings[place] for place in used],
         [[cells[place] for place in used] for cells in table.rows],
-        widths=[(4, 4, 4, 9, 4)[place] for place in used],
+        widths=[(5, 4, 5, 8, 4)[place] for place in used],
     )
 
 

@@ -17,8 +17,9 @@ from bnstudio.project.report.blocks import Block, Diagram, Figures, Heading, Tab
 from bnstudio.project.report.typesetting import Strip
 
 _MARGIN, _FOOT, _GAP, _CAPTION = 56, 22, 7, 20  # in pixels, of which an inch has 96
+_LONG, _CONTENTS_LINE = 500, 17  # lines, past which a report lists its sections
 _ABOVE_HEADINGS = {1: 0, 2: 20, 3: 10}
-_LEGIBLE, _TILE_SCALE, _OVERLAP, _MOST_TILES = 0.42, 0.55, 100, 40
+_LEGIBLE, _TILE_SCALE, _OVERLAP, _MOST_TILES = 0.42, 0.55, 260, 40
 
 Size = tuple[float, float]
 
@@ -74,7 +75,20 @@ def _tiles(picture: Picture, room: Size) -> list[tuple[str, Picture]]:
                 tiles.append(
                     (f"row {down + 1}, column {across + 1}", replace(picture, bounds=area, groups=groups))
                 )
-    return tiles if len(tiles) <= _MOST_TILES else []
+    cards = [reach for (origin, _), reach in zip(picture.groups, reaches, strict=True) if origin != (0, 0)]
+
+    def whole_in(area: Rect) -> set[Rect]:
+        return {
+            card
+            for card in cards
+            if area.contains(card.x, card.y) and area.contains(card.x + card.width, card.y + card.height)
+        }
+
+    held = {place: whole_in(tile.bounds) for place, tile in tiles}
+    for place in sorted(held, key=lambda place: len(held[place])):  # a part that only repeats others can go
+        if held[place] <= set().union(*(own for other, own in held.items() if other != place)):
+            del held[place]
+    return [tile for tile in tiles if tile[0] in held] if len(held) <= _MOST_TILES else []
 
 
 class _Flow:
@@ -85,6 +99,7 @@ class _Flow:
         self.pages, self._y = [Page(paper)], 0.0
         self._held: list[Strip] = []
         self._repeated: list[Strip] = []
+        self.starts: list[int] = []  # the page of each section
 
     def _turn(self, size: Size) -> None:
         if not self._y:
@@ -95,6 +110,7 @@ class _Flow:
     def _put(self, strip: Strip) -> None:
         if strip.shapes or self._y:  # no space is left at the top of a page
             self.pages[-1].groups.append(((_MARGIN, _MARGIN + self._y), strip.shapes))
+            self.starts += [len(self.pages)] * strip.opens_section
             self._y += strip.height
 
     def _make_room(self, height: float) -> None:
@@ -120,8 +136,7 @@ class _Flow:
             if strip.kept:
                 self._held.append(strip)
             else:
-                self._make_room(strip.height)
-                self._put(strip)
+                self.reserve(strip)
 
     def add(self, block: Block) -> None:
         if isinstance(block, Heading):
@@ -145,6 +160,10 @@ class _Flow:
         else:
             self._run(lines)
             self._y += _GAP
+
+    def reserve(self, strip: Strip) -> None:
+        self._make_room(strip.height)
+        self._put(strip)
 
     def finish(self) -> None:
         if self._held:
@@ -195,10 +214,24 @@ class _Flow:
 
 def report_pages(title: str, blocks: Sequence[Block], paper: Size, progress: Progress) -> list[Page]:
     flow = _Flow(paper)
+    sections = [block for block in blocks if isinstance(block, Heading) and block.level == 2]
+    is_long = (
+        len(sections) > 1
+        and sum(len(block.rows) if isinstance(block, Table) else 2 for block in blocks) > _LONG
+    )
+    contents: list[Shape] = []  # filled in once the pages are known
     for done, block in enumerate(blocks):
         progress.report("Laying out the pages", done / len(blocks))
+        if is_long and block is sections[0]:
+            flow.reserve(Strip(_CONTENTS_LINE * (len(sections) + 1), contents))
         flow.add(block)
     flow.finish()
+    for line, (section, start) in enumerate(zip(sections, flow.starts, strict=True), 1):
+        y = _CONTENTS_LINE * line
+        contents += [
+            Label(0, y, elided(section.text, 260, 12), 12, LIGHT.text),
+            Label(300, y, str(start), 12, LIGHT.muted, 1),
+        ]
     for number, page in enumerate(flow.pages, 1):
         width, height = _room(page.size)
         count = Label(width, 0, f"Page {number} of {len(flow.pages)}", 10, LIGHT.muted, 1)

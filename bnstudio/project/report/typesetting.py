@@ -20,6 +20,7 @@ class Strip(NamedTuple):
     height: float
     shapes: list[Shape]
     kept: bool = False
+    opens_section: bool = False
 
 
 def _lines(text: str, width: float, size: int, bold: bool = False) -> tuple[str, ...]:
@@ -28,8 +29,13 @@ def _lines(text: str, width: float, size: int, bold: bool = False) -> tuple[str,
 
 def heading(block: Heading, width: float) -> Iterator[Strip]:
     size = _HEADINGS[block.level]
-    for line in _lines(block.text, width, size, True):
-        yield Strip(size * _LEADING, [Label(0, size * 0.6, line, size, LIGHT.text, bold=True)], True)
+    for number, line in enumerate(_lines(block.text, width, size, True)):
+        yield Strip(
+            size * _LEADING,
+            [Label(0, size * 0.6, line, size, LIGHT.text, bold=True)],
+            True,
+            block.level == 2 and not number,
+        )
     if block.aside:
         yield Strip(_TEXT * _LEADING, [Label(0, _TEXT * 0.6, block.aside, _TEXT, LIGHT.muted)], True)
 

@@ -13,10 +13,10 @@ from bnengine.model.network import Network
 from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
 from bnstudio.project.document import Document
+from bnstudio.project.drawing.spotlight import Spotlight
 from bnstudio.ui.analyses.bar_table import BarTable
 from bnstudio.ui.analyses.choices import SetChoice
 from bnstudio.ui.analyses.live import CanvasAnalysis
-from bnstudio.ui.canvas.spotlight import Spotlight
 from bnstudio.ui.canvas.surface import Surface
 from bnstudio.ui.widgets import TextArea, column, configured, label, show_text
 

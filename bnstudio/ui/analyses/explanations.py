@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSpinBox
 
 from bnengine.inference.result import Explanation
 from bnengine.limits import MAX_EXPLANATIONS
+from bnengine.model.meanings import fault_states
 from bnengine.model.network import Network
 from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
@@ -93,14 +94,22 @@ class ExplanationsPanel(LiveAnalysis):
         return ""
 
     def _changes(self, found: Explanation) -> list[str]:
-        return [name for name, state in found.states.items() if state != self._found[0].states[name]]
+        changes = (name for name, state in found.states.items() if state != self._found[0].states[name])
+        return sorted(changes, key=lambda name: not self._is_fault(found, name))
+
+    def _is_fault(self, found: Explanation, name: str) -> bool:
+        node = self._network[name]
+        return node.state_index(found.states[name]) in fault_states(node)
 
     def _spell_out(self, rank: int) -> None:
         if rank < 0:
             return
         found = self._found[rank]
         changes = set(self._changes(found))
-        names = sorted(found.states, key=lambda name: (name not in changes, name in self._observed))
+        names = sorted(
+            found.states,
+            key=lambda name: (not self._is_fault(found, name), name not in changes, name in self._observed),
+        )
         self._caption.setText(
             f"Number {rank + 1} in full; • differs from the first."
             if rank
@@ -108,7 +117,10 @@ class ExplanationsPanel(LiveAnalysis):
         )
         labelled = ((name, *self._labels(found, name)) for name in names)
         rows = [
-            Row("• " * (name in changes) + node, state + self._observed.get(name, ""))
+            Row(
+                "• " * (name in changes) + node,
+                state + self._observed.get(name, " (fault)" * self._is_fault(found, name)),
+            )
             for name, node, state in labelled
         ]
         self.states.show_ranked(Ranked(("Node", "State"), rows))

@@ -13,10 +13,10 @@ from bnengine.model.network import Network
 from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
 from bnstudio.project.document import Arc, Document, Look
+from bnstudio.project.drawing.spotlight import Spotlight
 from bnstudio.project.independence import graph_under, path_reason, path_text
 from bnstudio.ui.analyses.choices import SetChoice
 from bnstudio.ui.analyses.live import CanvasAnalysis
-from bnstudio.ui.canvas.spotlight import Spotlight
 from bnstudio.ui.canvas.surface import Surface
 from bnstudio.ui.text_list import MOST_LISTED, TextList
 from bnstudio.ui.theme import theme

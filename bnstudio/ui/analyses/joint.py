@@ -9,6 +9,7 @@ from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
 from bnstudio.project import numbers
 from bnstudio.project.document import Document
+from bnstudio.project.listing import Listing
 from bnstudio.project.rankings import Ranked, Row
 from bnstudio.ui.analyses.choices import SetChoice
 from bnstudio.ui.analyses.live import LiveAnalysis
@@ -72,7 +73,18 @@ class JointPanel(LiveAnalysis):
         joint, rows = answer
         headings = [*(document.network[name].label for name in joint.names), "Probability"]
         self._heading.show_ranked(Ranked(headings, [Row("\t".join(headings[:-1]), "")]))
-        self.ranking.show_ranked(Ranked(headings, rows))
+
+        def whole() -> Listing:
+            codes = np.unravel_index(np.arange(joint.probabilities.size), joint.probabilities.shape)
+            states = (
+                (document.network[name].state_labels, own)
+                for name, own in zip(joint.names, codes, strict=True)
+            )
+            return Listing(headings, [*states, joint.probabilities.ravel()])
+
+        self.ranking.show_ranked(
+            Ranked(headings, rows, whole=whole if len(rows) < joint.probabilities.size else None)
+        )
         cut = f"The {len(rows):,} likeliest of {joint.probabilities.size:,}. " * (
             len(rows) < joint.probabilities.size
         )

@@ -11,9 +11,9 @@ from bnengine.graph.separation import v_structures
 from bnengine.progress import Progress
 from bnstudio.control.workspace import Workspace
 from bnstudio.project.document import Arc, Document, Look
+from bnstudio.project.drawing.spotlight import Spotlight
 from bnstudio.project.numbers import decimal
 from bnstudio.ui.analyses.live import CanvasAnalysis, LiveAnalysis
-from bnstudio.ui.canvas.spotlight import Spotlight
 from bnstudio.ui.canvas.surface import Surface
 from bnstudio.ui.text_list import TextList
 from bnstudio.ui.widgets import column, label

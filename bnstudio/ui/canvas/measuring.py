@@ -66,7 +66,11 @@ class PressOnCurve(Gesture):
         low, high = (_value_at(self._axis, plot, end) for end in (left, right))
         if self.dragged:
             low, high = -math.inf if left < plot.x else low, math.inf if right > plot.x + plot.width else high
-        return None if (low, high) == (-math.inf, math.inf) else Finding.between(self._node, low, high)
+        return (
+            None
+            if (low, high) == (-math.inf, math.inf)
+            else Finding.between(self._node, low, high, is_strict=math.isinf(high - low))
+        )
 
     def drag(self, position: QPointF) -> None:
         finding = self._finding(position)

@@ -14,6 +14,7 @@ from bnstudio.project.drawing.notes import note_rect
 from bnstudio.project.drawing.picture import bounding
 from bnstudio.project.drawing.routing import Obstacles, Route, bow, route, straight
 from bnstudio.project.drawing.shapes import Point, Rect
+from bnstudio.project.drawing.spotlight import Spotlight
 
 _Key = TypeVar("_Key", bound=Hashable)
 
@@ -81,9 +82,7 @@ class Scene:
         self.revision += 1
 
     def show_looks(self, looks: Mapping[Arc, Look]) -> None:
-        """They override the document's own remarks, except on an arc that do() has cut."""
-        own, cut = self.document.shown_remarks, Remark(look=Look.FADED)
-        remarks = {**own, **{arc: Remark(look=look) for arc, look in looks.items() if own.get(arc) != cut}}
+        remarks = Spotlight(looks).over(self.document.shown_remarks)
         self.revision += remarks != self.remarks
         self.looks, self.remarks = looks, remarks
 

@@ -17,10 +17,10 @@ from bnstudio.project.drawing.arcs import marked_arc
 from bnstudio.project.drawing.picture import extent
 from bnstudio.project.drawing.routing import arrow
 from bnstudio.project.drawing.shapes import Box, Point, Rect, Shape
+from bnstudio.project.drawing.spotlight import Spotlight, tagged
 from bnstudio.ui.canvas.camera import BARS_FROM, TITLES_FROM, Camera
 from bnstudio.ui.canvas.renderer import MOST_BOLD_ARCS, Renderer
 from bnstudio.ui.canvas.scene import Scene
-from bnstudio.ui.canvas.spotlight import Spotlight, tagged
 from bnstudio.ui.theme import theme
 
 _EMPTY_HINT = (

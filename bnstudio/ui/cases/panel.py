@@ -74,9 +74,7 @@ class CasesPanel(QWidget):
         )
         self._compare.setToolTip("Show the selected cases, or else all, side by side")
         self._fixing = panel(
-            column(
-                button("Suggest a fix…", self._fix), button("Which numbers matter?", self.numbers_asked.emit)
-            )
+            column(button("Suggest a fix…", self._fix), button("Which numbers matter?", self._ask_numbers))
         )
         self._export = tool_button("export-variant", "Export the cases…", self.export)
         top = row(
@@ -109,6 +107,7 @@ class CasesPanel(QWidget):
         self.tree.itemSelectionChanged.connect(self._describe)
         self.tree.customContextMenuRequested.connect(self._show_menu)
         controller.document_changed.connect(self._follow)
+        controller.document_opened.connect(lambda: self.tree.setCurrentIndex(self.tree.rootIndex()))
         for signal in (self._checks.changed, theme.changed):
             signal.connect(self._mark)
 
@@ -237,6 +236,11 @@ class CasesPanel(QWidget):
                 "Delete cases", partial(saved_cases.remove_cases, places=set(self._selected_places))
             )
 
+    def _ask_numbers(self) -> None:
+        """Of the check itself, whatever has been entered or asked about since it was clicked."""
+        self._enter()
+        self.numbers_asked.emit()
+
     def _fix(self) -> None:
         case, expected = self._chosen
         if case and expected:
@@ -256,6 +260,8 @@ class CasesPanel(QWidget):
             menu.addSeparator()
             add_action(menu, "Change the expectation…" if expected else "Rename…", self._edit)
             add_action(menu, "Delete the expectation" if expected else "Delete", self._delete)
+            menu.addSeparator()
+            add_action(menu, "Export the cases…", self.export)
             menu.popup(self.tree.viewport().mapToGlobal(position))
 
     def compare(self) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from bnengine.formats.registry import FORMATS
 from bnstudio.control.workspace import Workspace
 from bnstudio.project.examples import gallery
+from bnstudio.ui.canvas.surface import Surface
 from bnstudio.ui.commands.registry import Command, Needs
 from bnstudio.ui.exporting import PICTURES, Exporting
 from bnstudio.ui.opening import Opening
@@ -17,12 +18,16 @@ from bnstudio.ui.saving import Saving
 def file_commands(
     window: QWidget,
     workspace: Workspace,
+    canvas: Surface,
     opening: Opening,
     saving: Saving,
     exporting: Exporting,
     close_project: Callable[[], None],
 ) -> list[Command]:
     anytime = partial(Command, needs=Needs.NOTHING)
+
+    def diagram(kind: str) -> None:
+        exporting.diagram(kind, canvas.spotlight)
 
     def report() -> None:
         from bnstudio.ui.reports.dialog import (
@@ -43,15 +48,13 @@ def file_commands(
         Command("save_as", "Save as…", saving.save_as, keys=("Ctrl+Shift+S",)),
         Command("report", "Export a report…", report, "file-chart-outline", ("Ctrl+R",), needs=Needs.NODES),
         *(
-            Command(
-                f"export.{kind}", f"Export the diagram as {kind.upper()}…", partial(exporting.diagram, kind)
-            )
+            Command(f"export.{kind}", f"Export the diagram as {kind.upper()}…", partial(diagram, kind))
             for kind in PICTURES
         ),
         Command(
             "print",
             "Print the diagram…",
-            partial(exporting.print_diagram, window),
+            lambda: exporting.print_diagram(window, canvas.spotlight),
             "printer-outline",
             ("Ctrl+P",),
         ),

@@ -31,10 +31,10 @@ _MENUS: dict[str, tuple[str | tuple[str, str], ...]] = {  # a pair is a submenu,
         "print - close quit",
     ),
     "&Edit": (
-        "undo redo - cut copy paste duplicate delete - select_all find - lay_out collapse",
+        "undo redo - cut copy paste duplicate delete - select_all find - collapse",
         ("Align", "align.*"),
     ),
-    "Vie&w": ("zoom_in zoom_out zoom_actual fit - neighbourhood overview - dock.* - theme.*",),
+    "Vie&w": ("zoom_in zoom_out zoom_actual fit lay_out - neighbourhood overview - dock.* - theme.*",),
     "&Network": (
         "add_node add_decision add_utility add_list add_note - arc_tool arc_to rename unobserved",
         "- focus.table problems -",

@@ -87,10 +87,10 @@ class BeliefPanel(QWidget):
         if node and found and self.question.text().strip():
             try:
                 asked = continuous.parse_measurement(node, self.question.text())
-                if asked.value is not None:
-                    raise BNError("A single value has no probability.")
                 belief = found[node.name]
-                text = estimate(belief.probability(*asked.bounds), belief.probability_error(*asked.bounds))
+                if asked.value is not None and not belief.probability(*asked.limits):
+                    raise BNError("A single value has no probability.")
+                text = estimate(belief.probability(*asked.limits), belief.probability_error(*asked.limits))
             except BNError:
                 set_role(self.answer, "muted")
                 text = "Type a range, such as 1 to 2."

@@ -26,9 +26,7 @@ class FitEditor(QWidget):
         super().__init__()
         self._controller, self._fitting = workspace.controller, Latest(workspace.jobs, announce=True)
         self.marginal = combo("Marginal", titled(MARGINALS), lambda kind: self._refit(marginal=kind))
-        self.copula = combo(
-            "Copula", titled({**COPULAS, "auto": "best fit"}), lambda kind: self._refit(copula=kind)
-        )
+        self.copula = combo("Copula", titled(COPULAS), lambda kind: self._refit(copula=kind))
         self.other = combo("Plot against", {}, lambda _: self._follow())
         self.density, self.scatter = Plot("Marginal and data"), Plot("Dependence")
         self.density.setFixedHeight(124)

@@ -194,7 +194,7 @@ class TableModel(QAbstractTableModel):
         )
         chance = f"chance that {self.node.label} is {self.node.state_labels[state]}"
         value = self.value(index)
-        amount = f"{decimal(100 * value, 6, 100)}%"
+        amount = decimal(value) if 0 < value < 1e-4 else f"{decimal(100 * value, 6, 100)}%"
         if not self.has_sums:
             chance, amount = "utility", self.text(value, 15)
         amount = "not yet entered" if math.isnan(value) else amount

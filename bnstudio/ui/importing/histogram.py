@@ -10,9 +10,13 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from bnengine.arrays import Floats, Ints
+from bnengine.copula.distribution import Axis
 from bnengine.limits import MAX_BINS
 from bnengine.model.intervals import number_text
+from bnstudio.project.drawing.charts import Chart, Series, chart_picture
+from bnstudio.project.listing import Listing
 from bnstudio.ui.painting import pen
+from bnstudio.ui.sharing import share
 from bnstudio.ui.theme import theme
 
 _MOST_VALUES = 20_000  # an even sample of this many draws the same picture
@@ -25,9 +29,7 @@ class Scale:
     """The stretch of an axis that holds nearly all values, logarithmic if they are very skewed."""
 
     values: Floats
-    low: float
-    high: float
-    logarithmic: bool
+    axis: Axis
 
     @classmethod
     def of(cls, numbers: Floats, cuts: Sequence[float]) -> "Scale":
@@ -37,30 +39,23 @@ class Scale:
         skewed = min([low, *cuts]) > 0 and high - middle > 8 * (middle - low) and high > 30 * low
         low, high = min([low, *cuts]), max([high, *cuts])
         margin = (high - low) * 0.03 or abs(low) * 0.03 or 1
-        return (
-            cls(values, low / 1.2, high * 1.2, True)
-            if skewed
-            else cls(values, low - margin, high + margin, False)
-        )
+        return cls(values, Axis(low / 1.2, high * 1.2, True) if skewed else Axis(low - margin, high + margin))
 
-    def share(self, values: Floats | float) -> Floats:
-        values = np.clip(values, self.low, self.high)
-        if self.logarithmic:
-            return np.asarray(np.log(values / self.low) / math.log(self.high / self.low))
-        return np.asarray((values - self.low) / (self.high - self.low))
-
-    def value(self, share: float) -> float:
+    def value(self, place: float) -> float:
         """With no more digits than a pointer can choose."""
-        exact, near = (
-            self.low * (self.high / self.low) ** at
-            if self.logarithmic
-            else self.low + at * (self.high - self.low)
-            for at in (share, share + 0.008)
-        )
+        exact, near = self.axis.value(place), self.axis.value(place + 0.008)
         return round(exact, -math.floor(math.log10(near - exact))) if near > exact else exact
 
     def counts(self, bars: int) -> Ints:
-        return np.histogram(self.share(self.values), bars, (0, 1))[0]
+        return np.histogram(self.axis.places(self.values), bars, (0, 1))[0]
+
+    def chart(self, cuts: Sequence[float]) -> Chart:
+        edges = self.axis.values(np.linspace(0, 1, _BARS + 1))
+        shares = self.counts(_BARS) / max(len(self.values), 1)
+        top = 1.1 * float(shares.max()) or 1
+        bars = Series("Data", edges.repeat(2)[1:-1], shares.repeat(2), style="area")
+        lines = (Series("", np.full(2, cut), np.array([0, top]), "evidence") for cut in cuts)
+        return Chart("Value", "Share of rows", self.axis, Axis(0, top), (bars, *lines))
 
 
 class CutsHistogram(QWidget):
@@ -77,6 +72,11 @@ class CutsHistogram(QWidget):
         self._moved = False
         self.setMouseTracking(True)
         self.setMinimumHeight(110)
+        share(
+            self,
+            lambda: Listing.of_chart(self.scale.chart(self._cuts)),
+            lambda: chart_picture(self.scale.chart(self._cuts)),
+        )
 
     def show_numbers(self, numbers: Floats, cuts: Sequence[float]) -> None:
         self.scale, self._cuts, self._held = Scale.of(numbers, cuts), list(cuts), None
@@ -87,7 +87,7 @@ class CutsHistogram(QWidget):
         return QRectF(self.rect()).adjusted(10, 22, -10, -22)
 
     def x_of(self, value: float) -> float:
-        return self._plot.x() + self._plot.width() * float(self.scale.share(value))
+        return self._plot.x() + self._plot.width() * self.scale.axis.place(value)
 
     def _value_at(self, event: QMouseEvent) -> float:
         return self.scale.value(min(max((event.position().x() - self._plot.x()) / self._plot.width(), 0), 1))
@@ -97,7 +97,8 @@ class CutsHistogram(QWidget):
         return distances.index(min(distances)) if min(distances, default=math.inf) <= _REACH else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._held, self._moved = self._cut_at(event), False
+        self._held = self._cut_at(event) if event.button() == Qt.MouseButton.LeftButton else None
+        self._moved = False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._held is None:
@@ -151,8 +152,8 @@ class CutsHistogram(QWidget):
         edges = [plot.left(), *map(self.x_of, cuts), plot.right()]
         shares = np.bincount(np.searchsorted(cuts, values), minlength=len(cuts) + 1) / max(len(values), 1)
         painter.setPen(QColor(theme.colours.muted))
-        for left, right, share in zip(edges, edges[1:], shares.tolist(), strict=False):
-            if right - left > metrics.horizontalAdvance(text := f"{share:.0%}") + 10:
+        for left, right, part in zip(edges, edges[1:], shares.tolist(), strict=False):
+            if right - left > metrics.horizontalAdvance(text := f"{part:.0%}") + 10:
                 painter.drawText(QRectF(left, 2, right - left, 20), Qt.AlignmentFlag.AlignCenter, text)
         free = 0.0
         painter.setPen(QColor(theme.colours.text))
@@ -161,7 +162,7 @@ class CutsHistogram(QWidget):
             if (start := min(max(x - width / 2, 4), self.width() - width - 4)) > free:
                 painter.drawText(QPointF(start, plot.bottom() + 15), text)
                 free = start + width + 6
-        if self.scale.logarithmic and free < plot.right() - metrics.horizontalAdvance("log scale") - 6:
+        if self.scale.axis.logarithmic and free < plot.right() - metrics.horizontalAdvance("log scale") - 6:
             painter.setPen(QColor(theme.colours.muted))
             painter.drawText(
                 QPointF(plot.right() - metrics.horizontalAdvance("log scale"), plot.bottom() + 15),

@@ -14,6 +14,7 @@ from bnengine.model.network import unused_name
 from bnengine.model.node import Node
 from bnstudio.control.importing import Import
 from bnstudio.ui.dialogs import Form
+from bnstudio.ui.sharing import as_shown, share
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import (
     STRETCH,
@@ -46,6 +47,7 @@ class ValuesEditor(QWidget):
         )
         self.values.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.values.setHeaderLabels(["Value", "Rows", "Read as" if source.network else "Remark"])
+        share(self.values, lambda: as_shown(self.values))
         self.values.setColumnWidth(0, 150)
         self.values.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self._merge, self._split = button("Merge", self._merge_chosen), button("Split", self._split_chosen)

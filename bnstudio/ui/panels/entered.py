@@ -14,8 +14,10 @@ from PySide6.QtWidgets import (
 from bnstudio.control.beliefs import Beliefs
 from bnstudio.control.workspace import Workspace
 from bnstudio.project.document import Document, Selection
+from bnstudio.project.listing import Listing
 from bnstudio.ui.cpt.model import Index
 from bnstudio.ui.panels.evidence_menu import retract
+from bnstudio.ui.sharing import share
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import (
     configured,
@@ -36,6 +38,13 @@ class Entered(QListWidget):
         self._controller = workspace.controller
         self.setItemDelegate(_EnteredRows(self, workspace.beliefs))
         self.setMinimumHeight(_ROW_HEIGHT)
+        share(
+            self,
+            lambda: Listing.of_rows(
+                ["Node", "Finding"],
+                [(each.text(), each.data(_FINDING)) for each in map(self.item, range(self.count()))],
+            ),
+        )
         workspace.controller.document_changed.connect(self._follow)
         workspace.beliefs.changed.connect(self.viewport().update)
 

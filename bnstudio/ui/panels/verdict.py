@@ -68,15 +68,15 @@ class Verdict(QFrame):
                 f"The beliefs are {'approximate' if posteriors.approximate else 'exact'} priors.",
                 timing,
             )
-        sampled = posteriors.approximation
+        sampled, is_density = posteriors.approximation, bool(answer.found and answer.found.is_density)
         logarithm = (
             f"≈ {posteriors.log_evidence:.4g} ± {sampled.log_evidence_error:.2g}"
             if sampled and sampled.log_evidence_error > 1e-7
             else f"= {posteriors.log_evidence:.6g}"
         )
         return (
-            numbers.evidence_probability(posteriors.log_evidence, bool(sampled), document.has_values),
-            f"ln {'density' if document.has_values else 'P(evidence)'} {logarithm}",
+            numbers.evidence_probability(posteriors.log_evidence, bool(sampled), is_density),
+            f"ln {'density' if is_density else 'P(evidence)'} {logarithm}",
             timing,
         )
 

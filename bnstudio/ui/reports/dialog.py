@@ -19,6 +19,7 @@ from bnstudio.project.report.blocks import Block
 from bnstudio.project.report.pages import Page, report_pages
 from bnstudio.project.report.sections import SECTIONS, report_blocks, title_of
 from bnstudio.project.report.subject import Subject
+from bnstudio.project.roles import has_faults
 from bnstudio.ui.analyses.choices import TargetChoice
 from bnstudio.ui.dialogs import Dialog, default_button
 from bnstudio.ui.exporting import Exporting
@@ -101,6 +102,10 @@ class ReportDialog(Dialog):
                 target = TargetChoice(workspace.controller)
                 target.setContentsMargins(22, 0, 0, 0)
                 choices.addWidget(target)
+                if has_faults(self._document.network) and workspace.controller.target is None:
+                    choices.addWidget(
+                        configured(label("With none, it is the leading fault.", "muted"), indent=22)
+                    )
         side = panel(
             column(
                 label("What should it say?", "heading"), choices, STRETCH, self._bar, self.status, spacing=12
@@ -131,9 +136,12 @@ class ReportDialog(Dialog):
         self._refresh()
 
     def _retitle(self) -> None:
-        """The title is the report's alone; the network keeps its name."""
+        """The title is the network's name, so the next report has it too."""
         if self.title.text().strip() != self._document.network.name:
-            self._document = describe_network(self._document, "name", self.title.text())
+            self._workspace.controller.apply(
+                "Change the name", partial(describe_network, field="name", text=self.title.text())
+            )
+            self._document = self._exporting.document
             self._refresh()
 
     def _choose(self) -> None:

@@ -186,7 +186,7 @@ class MethodPage(QWidget):
         names = [c.name for c in self._columns if c.name not in self._coarse]
         return (
             names,
-            f"Left out, for want of {FEWEST_VALUES} different numbers: "
+            f"Left out, as a continuous node needs {FEWEST_VALUES} different numbers: "
             f"{listing(map(quoted, self._coarse), 4)}. A discrete network can use any column.",
         )
 

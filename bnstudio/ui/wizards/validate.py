@@ -23,6 +23,7 @@ from bnstudio.project.plots import validation_charts
 from bnstudio.ui.dialogs import FileChooser
 from bnstudio.ui.panels.swatches import swatch
 from bnstudio.ui.plot import Plot
+from bnstudio.ui.sharing import EXACT
 from bnstudio.ui.theme import theme
 from bnstudio.ui.widgets import STRETCH, ElidedLabel, column, combo, configured, label, panel, row
 from bnstudio.ui.wizards import fields
@@ -183,6 +184,9 @@ class ValidationView(QWidget):
                     series_colour(number, theme.colours) if item is not items[-1] else theme.colours.outline
                 ),
             )
+        for item, each in zip(items, validation.assessments, strict=True):
+            for place, value in enumerate((each.accuracy, each.auc, each.log_loss, each.brier), 1):
+                item.setData(place, EXACT, value)
         self.measures.setCurrentItem(items[0])
         self.state.clear()
         for number, state in enumerate(validation.states):

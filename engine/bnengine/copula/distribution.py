@@ -19,10 +19,13 @@ class Axis:
     logarithmic: bool = False
 
     def place(self, value: float) -> float:
+        return float(self.places(np.array(value)))
+
+    def places(self, values: Floats) -> Floats:
         """From 0 at the low end to 1 at the high one. Values beyond go to the ends."""
-        spaced = math.log if self.logarithmic else float
+        spaced = np.log if self.logarithmic else np.positive
         low, high = spaced(self.low), spaced(self.high)
-        return (spaced(min(max(value, self.low), self.high)) - low) / (high - low)
+        return np.asarray((spaced(np.clip(values, self.low, self.high)) - low) / (high - low))
 
     def value(self, place: float) -> float:
         return float(self.values(np.array(place)))
@@ -80,6 +83,14 @@ class Distribution:
         """The standard error of `mean`; zero unless it is sampled."""
         return 0.0 if self.squares is None else math.sqrt(self.squares @ np.square(self._middles - self.mean))
 
+    @cached_property
+    def heap(self) -> float | None:
+        """The likeliest of any values that have a probability of their own."""
+        flat = np.diff(self.edges) == 0
+        values, places = np.unique(self.edges[:-1][flat], return_inverse=True)
+        totals = np.bincount(places, self.masses[flat], 1)
+        return float(values[totals.argmax()]) if totals.max() > 0.005 else None
+
     def quantile(self, probability: float) -> float:
         return float(np.interp(probability, self._below, self.edges))
 
@@ -109,7 +120,9 @@ class Distribution:
         """The probability of each of so many equal steps along an axis, with the noise of sampling smoothed."""
         bounds = axis.values(np.linspace(0, 1, steps + 1))
         masses = np.diff(np.append(self._up_to(bounds[:1], "left"), self._up_to(bounds[1:], "right")))
-        if self.squares is None or (self.masses[np.diff(self.edges) == 0]).sum() > 0.02:  # a heap stays sharp
+        if self.heap is not None and not self.is_known:  # at its full height it would flatten all the rest
+            return np.minimum(masses, 1.6 * np.sort(masses)[-2] or 1)
+        if self.squares is None:
             return masses
         spread = (axis.place(self.quantile(0.84)) - axis.place(self.quantile(0.16))) * steps / 2
         width = max(0.6 * spread * float(self.squares.sum()) ** 0.2, 0.3)

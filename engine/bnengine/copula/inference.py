@@ -36,6 +36,7 @@ class Densities(Mapping[str, Distribution]):
     axes: dict[str, Axis]
     log_evidence: float
     approximation: Approximation | None
+    is_density: bool  # rather than a probability
     extrapolated: tuple[str, ...]  # the nodes whose findings lie beyond their data
 
     @property
@@ -156,7 +157,9 @@ def densities(
     beyond = tuple(
         n.name for n, finding in nodes if not scale_of(n.continuous.marginal).has_seen(*finding.bounds)
     )
-    return Densities(network, found, axes, log_evidence, approximation, beyond)
+    return Densities(
+        network, found, axes, round(log_evidence, 13) + 0, approximation, bool(posterior.seen), beyond
+    )
 
 
 def _axis(usual: Floats, own: Distribution) -> Axis:

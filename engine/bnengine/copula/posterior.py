@@ -47,7 +47,7 @@ class Posterior:
         }
         self.bounds = {place: self._scores_of(place, finding) for place, finding in self.findings.items()}
         self._set = {place for place, finding in self.findings.items() if finding.is_intervention}
-        self._seen = [k for k, (low, high) in self.bounds.items() if low == high and k not in self._set]
+        self.seen = [k for k, (low, high) in self.bounds.items() if low == high and k not in self._set]
         self._order = [network.position[node] for node in network.order]
         self._core = self._find_core()
         informed = network.ancestors(network.nodes[place].id for place in self.findings)
@@ -57,7 +57,7 @@ class Posterior:
         )
         self._ranges = [k for k, (low, high) in self.bounds.items() if low < high and k in self._core]
         self._means, self._loadings = self._prior()
-        self._log_known = sum(self._log_marginal(place) for place in self._seen) + self._observe()
+        self._log_known = sum(self._log_marginal(place) for place in self.seen) + self._observe()
         self.is_weighted = len(self._ranges) > 1 or bool(self.findings.keys() - self._core)
 
     def _scores_of(self, place: int, finding: Finding) -> tuple[float, float]:
@@ -66,7 +66,7 @@ class Posterior:
         low, high = (
             scale.scores(np.array(finding.bounds)).tolist()
             if finding.is_intervention
-            else scale.bounds(*finding.bounds)
+            else scale.bounds(*finding.limits)
         )
         if low > _FARTHEST or high < -_FARTHEST or (low == high and finding.value is None):
             raise ImpossibleEvidenceError(
@@ -113,7 +113,7 @@ class Posterior:
     def _observe(self) -> float:
         """Condition the core on its exact values, and set its ranges apart. Returns ln of the values' ratios."""
         log_ratios = 0.0
-        for place in filter(self._core.__contains__, self._seen):
+        for place in filter(self._core.__contains__, self.seen):
             score, (deviation, gains) = self.bounds[place][0], self._pin(place)
             log_ratios += float(Normal(self._means[[place]], deviation).log_ratio(np.array([score]))[0])
             self._means += gains * (score - self._means[place])
@@ -154,7 +154,7 @@ class Posterior:
                 scores, logs = _thinned(scores, logs, random)
             is_uneven = place in self.bounds
             own = given_parents(network, network.nodes[place], scores)
-            if place in self._seen:
+            if place in self.seen:
                 scores[place] = self.bounds[place][0]
                 logs += own.log_ratio(scores[place])
             elif place in self.bounds:

@@ -29,7 +29,7 @@ class Comparison:
             return "The two graphs are equivalent: no data could tell them apart."
         return (
             f"The graphs share {counted(len(self.same) + len(self.turned), 'edge')}, {len(self.turned):,} of them "
-            f"directed differently. In only one: {len(self.only_first) + len(self.only_second):,}."
+            f"directed differently. Only one graph has the other {len(self.only_first) + len(self.only_second):,}."
         )
 
 

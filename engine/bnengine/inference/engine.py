@@ -199,8 +199,9 @@ class Inference:
         scope = self._variables(names)
         shape = self._flat.shape(scope)
         if (cells := math.prod(shape)) > MAX_JOINT_CELLS:
+            count = f"{cells:,}" if cells < 10**12 else f"about 10^{math.log10(cells):.0f}"
             raise TooLargeError(
-                f"These nodes have {cells:,} combinations of states; the limit is {MAX_JOINT_CELLS:,}."
+                f"These nodes have {count} combinations of states; the limit is {MAX_JOINT_CELLS:,}."
             )
         weights, log_scale = self._flat.weights(evidence)
         approximation = None

@@ -46,7 +46,7 @@ ESTIMATES = {"mean": "posterior mean", "map": "posterior mode (MAP)", "mle": "ma
 PRIORS = {
     "laplace": "in each cell (Laplace)",
     "bdeu": "in each table (BDeu)",
-    "current": "in each row, as it stood",
+    "current": "in each row of the earlier tables",
 }
 STARTS = ("auto", "current", "random")
 RULES = {"map": "the most probable state (MAP)", "ml": "the state that best explains the rest (ML)"}

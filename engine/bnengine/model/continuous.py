@@ -30,7 +30,7 @@ MARGINALS = {
     "gumbel": "Gumbel",
     "beta": "beta",
 }
-COPULAS = {"auto": "whichever fits better", "gaussian": "Gaussian", "bernstein": "Bernstein"}
+COPULAS = {"auto": "best fit", "gaussian": "Gaussian", "bernstein": "Bernstein"}
 
 FAMILY_SHAPES = {"lognormal": 1, "gamma": 1, "weibull": 1, "beta": 2}
 

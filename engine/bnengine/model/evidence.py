@@ -27,15 +27,19 @@ class FindingKind(StrEnum):
 class Finding:
     """A weight for each state, by which the joint distribution is multiplied.
 
-    On a continuous node it is a value or a range instead, given by its two `bounds`.
+    On a continuous node it is a value or a range instead, given by its two `bounds`. A range that `is_strict`
+    leaves them out, which matters where a value has a probability of its own.
     """
 
     kind: FindingKind
     weights: tuple[float, ...]
     bounds: tuple[float, ...] = ()
+    is_strict: bool = False
 
     @classmethod
-    def between(cls, node: Node, low: float, high: float, by_intervention: bool = False) -> "Finding":
+    def between(
+        cls, node: Node, low: float, high: float, by_intervention: bool = False, is_strict: bool = False
+    ) -> "Finding":
         """Equal bounds are an exact value."""
         if not node.is_continuous:
             raise BNError(f"{quoted(node.label)} takes a state, not a number.")
@@ -44,7 +48,12 @@ class Finding:
         if by_intervention and low != high:
             raise BNError(f"An intervention sets {quoted(node.label)} to one value, not to a range.")
         kind = FindingKind.INTERVENED if by_intervention else FindingKind.OBSERVED
-        return cls(kind if low == high else FindingKind.WITHIN, (1.0,), (float(low), float(high)))
+        return cls(
+            kind if low == high else FindingKind.WITHIN,
+            (1.0,),
+            (float(low), float(high)),
+            is_strict and low < high,
+        )
 
     @classmethod
     def observed(cls, node: Node, state: int) -> "Finding":
@@ -94,6 +103,16 @@ class Finding:
         return self.bounds[0] if self.bounds and self.kind is not FindingKind.WITHIN else None
 
     @property
+    def limits(self) -> tuple[float, float]:
+        """The least and the greatest number that it allows."""
+        low, high = self.bounds
+        if not self.is_strict:
+            return low, high
+        return low if math.isinf(low) else math.nextafter(low, high), high if math.isinf(
+            high
+        ) else math.nextafter(high, low)
+
+    @property
     def is_intervention(self) -> bool:
         return self.kind is FindingKind.INTERVENED
 
@@ -106,8 +125,13 @@ class Finding:
     def text(self, node: Node) -> str:
         if self.kind is FindingKind.WITHIN:
             low, high = map(number_text, self.bounds)
+            under, over = ("below", "above") if self.is_strict else ("at most", "at least")
             return (
-                f"below {high}" if low == "-inf" else f"above {low}" if high == "inf" else f"{low} to {high}"
+                f"{under} {high}"
+                if low == "-inf"
+                else f"{over} {low}"
+                if high == "inf"
+                else f"{low} to {high}"
             )
         if self.state is not None:
             label = node.state_labels[self.state] if self.value is None else number_text(self.value)

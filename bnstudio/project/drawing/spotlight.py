@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from bnstudio.project.document import Arc, Look
+from bnstudio.project.document import Arc, Look, Remark
 from bnstudio.project.drawing.colours import Colours
 from bnstudio.project.drawing.shapes import Box, Label, Rect, Shape, text_width
 
@@ -14,6 +14,11 @@ class Spotlight:
 
     looks: Mapping[Arc, Look] = field(default_factory=dict)
     tags: Mapping[int, tuple[str, str]] = field(default_factory=dict)
+
+    def over(self, own: Mapping[Arc, Remark]) -> dict[Arc, Remark]:
+        """Its looks override a document's own remarks, except on an arc that do() has cut."""
+        cut = Remark(look=Look.FADED)
+        return {**own, **{arc: Remark(look=look) for arc, look in self.looks.items() if own.get(arc) != cut}}
 
 
 def tagged(card: Rect, tag: tuple[str, str], colours: Colours, zoom: float) -> list[Shape]:
