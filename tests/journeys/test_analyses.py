@@ -1,6 +1,7 @@
 import csv
 
 import numpy as np
+from PySide6.QtCore import QPoint
 from pytest import approx
 
 import bnengine as bn
@@ -66,7 +67,10 @@ def test_a_network_past_exact_inference_is_marked_and_stays_editable(user, tmp_p
 def test_simulate_cases_then_score_them(asia, tmp_path):
     asia.click(asia.at("smoke", "yes"))
     asia.command("simulate")
-    asia.type("300")
+    given = asia.button("Given the evidence (1 finding)")
+    assert not given.isChecked()
+    asia.click(QPoint(8, 8), widget=given)
+    asia.fill("Cases", "300")
     asia.choose_file(tmp_path / "cases.csv")
     asia.click(asia.at("either"))
     asia.command("score a file")

@@ -1,5 +1,7 @@
 """Learning, fitting and testing a network through the window."""
 
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -81,6 +83,12 @@ def test_job_d_an_analyst_with_a_messy_survey(user, survey, tmp_path):
     user.command("how sure")
     enter(QApplication.activeModalWidget().resamples, "4")
     user.click_button("Resample")
+    pairs = QApplication.activeModalWidget().pairs
+    edges = [pairs.topLevelItem(row).text(0) for row in range(pairs.topLevelItemCount())]
+    assert len(edges) > len(network.arcs)
+    for edge in edges:
+        a, b = re.split(" [→–] ", edge.removesuffix(" (not drawn)"))
+        assert edge.endswith("(not drawn)") == {(a, b), (b, a)}.isdisjoint(network.arcs)
     user.click_button("Show on the arcs")
     assert user.document.remarks[network["Income"].id, network["Owner"].id].confidence == 1
 

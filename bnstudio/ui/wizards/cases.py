@@ -38,7 +38,6 @@ def ask_to_simulate(owner: QWidget, workspace: Workspace, exporting: Exporting) 
     )
     given = configured(
         QCheckBox(f"Given the evidence ({counted(len(current.evidence), 'finding')})"),
-        checked=bool(current.evidence),
         enabled=bool(current.evidence),
     )
     form = QFormLayout()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 import bnengine as bn
+from bnengine.data.matching import matched_columns
 from bnengine.data.spelling import natural_order
 from bnengine.errors import counted
 from bnengine.limits import MAX_REPEATS
@@ -117,10 +118,17 @@ class ConfidenceWizard(Wizard):
         pairs = sorted(
             self._confidence.pairs(), key=lambda pair: (round(abs(pair[2] - 0.5), 6), natural_order(pair[0]))
         )[:_MOST_PAIRS]
+        network = self._marked.network
+        columns = matched_columns(network, self._confidence.study.names)
+        joined = {frozenset(map(columns.get, arc)) for arc in network.arcs}
         fields.fill(
             self.pairs,
             (
-                [f"{a} {'→' if arrows > edges / 2 else '–'} {b}", f"{edges:.0%}", f"{arrows:.0%}"]
+                [
+                    f"{a} {'→' if arrows > edges / 2 else '–'} {b}{'' if {a, b} in joined else ' (not drawn)'}",
+                    f"{edges:.0%}",
+                    f"{arrows:.0%}",
+                ]
                 for a, b, edges, arrows in pairs
             ),
             numbers=True,

@@ -63,7 +63,7 @@ def solve(subject: Subject, evidence: Evidence | None = None, progress: Progress
         node.name: np.array([committed(node.name, state) for state in node.states])
         for node in decisions_in_order(network)
     }
-    return Solution(total, optimise(network, evidence, progress).policies, options, utilities)
+    return Solution(total, engine.under(evidence, progress).policies, options, utilities)
 
 
 def values_of_information(

@@ -21,7 +21,7 @@ from bnengine.inference.flat import FlatNetwork
 from bnengine.inference.methods import DEFAULT_METHOD, METHODS, SAMPLING
 from bnengine.inference.planning import Planner
 from bnengine.inference.restriction import Restriction
-from bnengine.inference.result import Explanation, Joint, Posteriors, Predictions, impossible_evidence
+from bnengine.inference.result import Explanation, Joint, Policy, Posteriors, Predictions, impossible_evidence
 from bnengine.inference.weighting import likelihood_weighting
 from bnengine.limits import MAX_EXPLANATIONS, MAX_JOINT_CELLS, check_data_size
 from bnengine.model.approximation import DEFAULT_SAMPLES, Approximation
@@ -64,6 +64,7 @@ class Inference:
         self.network, self.exact = network, JunctionTreeMethod(self._flat, self._planner)
         self._last_cut: tuple[object, Inference] | None = None
         self._is_cut = False
+        self.policies: dict[str, Policy] = {}  # those built in, if `under` made this engine
 
     def under(self, evidence: Evidence | None, progress: Progress = _UNWATCHED) -> "Inference":
         """The engine of the ordinary network that this one comes to: arcs into what is set are cut, and
@@ -85,7 +86,7 @@ class Inference:
             engine = Inference(
                 cut_network(network, states, policies), self.method, samples=self.samples, seed=self.seed
             )
-            engine._is_cut = True
+            engine._is_cut, engine.policies = True, policies
             last = self._last_cut = key, engine
         return last[1]
 
