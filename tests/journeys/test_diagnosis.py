@@ -348,3 +348,15 @@ def test_cases_are_exported_imported_and_deleted(user, tmp_path):
 def test_no_two_commands_share_a_shortcut(user):
     keys = [key.toString() for action in user.window.commands.actions.values() for key in action.shortcuts()]
     assert len(keys) == len(set(keys))
+
+
+def test_every_expectation_can_be_deleted(user):
+    user.click_button("Pump station")
+    panel = user.window.workbench.cases
+    user.window.docks.focus("Cases", panel.tree)
+    for place, case in enumerate(user.document.cases):
+        for _ in case.expectations:
+            line = panel.tree.visualItemRect(panel.tree.topLevelItem(place).child(0))
+            user.click(line.center(), widget=panel.tree.viewport())
+            user.press("Del")
+    assert [case.expectations for case in user.document.cases] == [(), (), ()]

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from pytest import approx
 
 import bnengine as bn
+from bnengine.model.evidence import Finding, FindingKind
 from bnstudio.project import edits
 from bnstudio.ui.importing.histogram import CutsHistogram
 from bnstudio.ui.manual import Manual
@@ -187,3 +189,16 @@ def test_a_histogram_of_cuts_is_copied_with_every_row_in_it(user, tmp_path):
     assert sum(corners[::2]) == approx(1)
     from_menu(user, histogram, "Copy as a picture")
     assert QApplication.clipboard().image().width() == 960
+
+
+def test_a_diagram_is_exported_with_what_a_node_reaches_under_a_doubtful_finding(asia, tmp_path):
+    controller, network = asia.workspace.controller, asia.document.network
+    controller.apply(
+        "Weigh",
+        lambda now: replace(now, findings={network["xray"].id: Finding(FindingKind.LIKELIHOOD, (0.8, 0.3))}),
+    )
+    asia.select("smoke")
+    asia.command("bear on")
+    asia.command("diagram as SVG")
+    asia.choose_file(tmp_path / "a.svg")
+    assert "reached" in (tmp_path / "a.svg").read_text("utf-8")

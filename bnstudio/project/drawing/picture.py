@@ -49,8 +49,10 @@ def picture(
         parent, child = (rects[node] for node in ends(arc))
         points = bow(parent, child) if arc[0] < 0 else route(parent, child, obstacles)
         groups.append(((0, 0), marked_arc(points, remark, colours, 1.8 if titles_only else 1, colour)))
-    for tagged_node, tag in spotlight.tags.items() if spotlight else ():
-        groups.append(((0, 0), tagged(rects[tagged_node], tag, colours, 1)))
+    tags = (
+        spotlight.tags if spotlight else {}
+    )  # some are on the unseen children that stand for doubtful findings
+    groups += [((0, 0), tagged(rect, tags[k], colours, 1)) for k, rect in rects.items() if k in tags]
     for node in network:
         placement, finding = diagram.placements[node.id], document.findings.get(node.id)
         shapes = (cards.summary_face if titles_only else cards.card_face)(node, placement, finding, colours)

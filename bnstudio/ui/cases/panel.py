@@ -170,15 +170,17 @@ class CasesPanel(QWidget):
     def _chosen(self) -> tuple[Case | None, Expectation | None]:
         (place, number), cases = self._current, self._controller.document.cases
         case = cases[place] if self.isVisible() and 0 <= place < len(cases) else None
-        return case, case.expectations[number] if case and number is not None else None
+        # The checks can report on an edit before the tree has been listed again.
+        expectations = case.expectations if case else ()
+        return case, expectations[number] if number is not None and number < len(expectations) else None
 
     @property
     def _selected_places(self) -> list[int]:
         return sorted(index.row() for index in self.tree.selectedIndexes() if not index.parent().isValid())
 
     def _describe(self) -> None:
-        (place, number), (case, _), document = self._current, self._chosen, self._controller.document
-        verdict = self._verdict(place, number) if case and number is not None else None
+        (place, number), (case, expected), document = self._current, self._chosen, self._controller.document
+        verdict = self._verdict(place, number) if expected and number is not None else None
         if verdict:
             text = (
                 f"{'Met' if verdict.met else 'Not met'}. {sentences.verdict_text(document.network, verdict)}"
