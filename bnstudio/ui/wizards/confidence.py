@@ -68,7 +68,7 @@ class ConfidenceWizard(Wizard):
         self._kept = label()
         self._legend = label(role="muted", wrap=True)
         self.pairs = fields.listing_view("Edges", ["Edge, the most doubtful first", "Found", "With a head"])
-        self.pairs.setFixedWidth(380)
+        self.pairs.setFixedWidth(440)
         self.threshold = fields.whole("Threshold", 50, 1, 100, suffix="%")
         self.threshold.valueChanged.connect(self._count_kept)
         framed = frame("card", column(self._preview, margin=4))

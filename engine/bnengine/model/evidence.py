@@ -108,9 +108,9 @@ class Finding:
         low, high = self.bounds
         if not self.is_strict:
             return low, high
-        return low if math.isinf(low) else math.nextafter(low, high), high if math.isinf(
-            high
-        ) else math.nextafter(high, low)
+        least = low if math.isinf(low) else math.nextafter(low, high)
+        greatest = high if math.isinf(high) else math.nextafter(high, low)
+        return least, greatest
 
     @property
     def is_intervention(self) -> bool:
